@@ -1,0 +1,22 @@
+package io.toolgate.cli.support;
+
+/** A user's mistake: shown as one message, without a stack trace. */
+public final class CliException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final int exitCode;
+
+  /** Ends the command with {@link ExitCode#USAGE}. */
+  public CliException(String message) {
+    this(ExitCode.USAGE, message);
+  }
+
+  public CliException(int exitCode, String message) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+
+  public int exitCode() {
+    return exitCode;
+  }
+}

@@ -1,0 +1,5 @@
+/** What all commands share. */
+@NullMarked
+package io.toolgate.cli.support;
+
+import org.jspecify.annotations.NullMarked;

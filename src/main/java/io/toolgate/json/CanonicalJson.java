@@ -1,0 +1,99 @@
+package io.toolgate.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.toolgate.crypto.Digests;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.TreeMap;
+
+/**
+ * A form for hashing, equal for values that differ only in key order, spacing and escapes. Numbers
+ * stay as spelled. Large members are folded into their SHA-256, so the work is linear at any depth.
+ */
+public final class CanonicalJson {
+  private static final int FOLD_ABOVE = 4096;
+
+  private final byte[] bytes;
+  private int at;
+
+  private CanonicalJson(JsonValue value) {
+    this.bytes = value.bytes;
+    this.at = value.start;
+  }
+
+  /**
+   * The canonical form, without the named top-level members. It is JSON only if nothing was folded.
+   */
+  public static byte[] bytes(JsonValue value, String... without) {
+    var out = new ByteArrayOutputStream(Math.min(value.length(), FOLD_ABOVE));
+    new CanonicalJson(value).write(out, List.of(without));
+    return out.toByteArray();
+  }
+
+  /** The hex SHA-256 of {@link #bytes}. */
+  public static String digest(JsonValue value, String... without) {
+    return Digests.sha256Hex(bytes(value, without));
+  }
+
+  private void write(ByteArrayOutputStream out, List<String> without) {
+    switch (bytes[at]) {
+      case '{' -> writeObject(out, without);
+      case '[' -> writeArray(out);
+      default -> writeScalar(out);
+    }
+  }
+
+  private void writeObject(ByteArrayOutputStream out, List<String> without) {
+    var members = new TreeMap<String, ByteArrayOutputStream>();
+    for (at = Scan.separators(bytes, at + 1); bytes[at] != '}'; at = Scan.separators(bytes, at)) {
+      int keyEnd = Scan.string(bytes, at);
+      String name = Scan.text(bytes, at, keyEnd);
+      at = Scan.separators(bytes, keyEnd);
+      var value = new ByteArrayOutputStream();
+      write(value, List.of());
+      if (!without.contains(name)) {
+        members.put(name, value);
+      }
+    }
+    at++;
+    out.write('{');
+    int written = 0;
+    for (var member : members.entrySet()) {
+      if (written++ > 0) {
+        out.write(',');
+      }
+      out.writeBytes(JsonText.quote(member.getKey()).getBytes(UTF_8));
+      out.write(':');
+      byte[] value = member.getValue().toByteArray();
+      out.writeBytes(
+          value.length > FOLD_ABOVE ? ("#" + Digests.sha256Hex(value)).getBytes(UTF_8) : value);
+    }
+    out.write('}');
+  }
+
+  private void writeArray(ByteArrayOutputStream out) {
+    out.write('[');
+    int written = 0;
+    for (at = Scan.separators(bytes, at + 1); bytes[at] != ']'; at = Scan.separators(bytes, at)) {
+      if (written++ > 0) {
+        out.write(',');
+      }
+      write(out, List.of());
+    }
+    at++;
+    out.write(']');
+  }
+
+  private void writeScalar(ByteArrayOutputStream out) {
+    int start = at;
+    at = Scan.value(bytes, at);
+    for (int i = start; i < at; i++) {
+      if (bytes[i] == '\\') {
+        out.writeBytes(JsonText.quote(Scan.text(bytes, start, at)).getBytes(UTF_8));
+        return;
+      }
+    }
+    out.write(bytes, start, at - start);
+  }
+}

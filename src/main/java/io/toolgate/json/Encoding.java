@@ -1,0 +1,74 @@
+package io.toolgate.json;
+
+import java.util.HexFormat;
+
+/**
+ * What Jackson lets by: other encodings, overlong or surrogate UTF-8, and lone surrogate escapes.
+ */
+final class Encoding {
+  private Encoding() {}
+
+  static void check(byte[] bytes) throws MalformedJsonException {
+    if (bytes.length >= 3 && bytes[0] == (byte) 0xEF && bytes[1] == (byte) 0xBB) {
+      throw new MalformedJsonException("the JSON starts with a byte-order mark");
+    }
+    int at = 0;
+    while (at < bytes.length) {
+      byte next = bytes[at];
+      if (next == '\\') {
+        at = afterEscape(bytes, at);
+      } else if (next > 0) {
+        at++;
+      } else if (next == 0) {
+        throw new MalformedJsonException(
+            "the text has a NUL byte: it must be UTF-8, not UTF-16 or UTF-32");
+      } else {
+        at = afterSequence(bytes, at);
+      }
+    }
+  }
+
+  private static int afterEscape(byte[] bytes, int at) throws MalformedJsonException {
+    int unit = escapedUnit(bytes, at);
+    if (unit < 0) {
+      return at + 2;
+    } else if (!Character.isSurrogate((char) unit)) {
+      return at + 6;
+    } else if (Character.isHighSurrogate((char) unit)
+        && Character.isLowSurrogate((char) escapedUnit(bytes, at + 6))) {
+      return at + 12;
+    }
+    throw new MalformedJsonException("a string has a lone surrogate at byte " + at);
+  }
+
+  /** The UTF-16 unit that a six-byte escape at {@code at} spells, or -1. */
+  static int escapedUnit(byte[] bytes, int at) {
+    if (at + 6 > bytes.length || bytes[at] != '\\' || bytes[at + 1] != 'u') {
+      return -1;
+    }
+    int unit = 0;
+    for (int i = at + 2; i < at + 6; i++) {
+      if (!HexFormat.isHexDigit(bytes[i])) {
+        return -1;
+      }
+      unit = (unit << 4) | HexFormat.fromHexDigit(bytes[i]);
+    }
+    return unit;
+  }
+
+  private static int afterSequence(byte[] bytes, int at) throws MalformedJsonException {
+    int lead = bytes[at] & 0xFF;
+    int length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+    boolean valid = lead >= 0xC2 && lead <= 0xF4 && at + length <= bytes.length;
+    int point = lead & (0x7F >> length);
+    for (int i = 1; valid && i < length; i++) {
+      valid = (bytes[at + i] & 0xC0) == 0x80;
+      point = (point << 6) | (bytes[at + i] & 0x3F);
+    }
+    int shortest = point >= 0x10000 ? 4 : point >= 0x800 ? 3 : 2;
+    if (!valid || shortest != length || point > 0x10FFFF || (point >= 0xD800 && point <= 0xDFFF)) {
+      throw new MalformedJsonException("the text is not valid UTF-8 at byte " + at);
+    }
+    return at + length;
+  }
+}

@@ -1,0 +1,23 @@
+package io.toolgate.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+
+/** Writes text as JSON. */
+public final class JsonText {
+  private JsonText() {}
+
+  /** The JSON string for {@code text}, quotes included. */
+  public static String quote(String text) {
+    var quoted = new StringBuilder(text.length() + 2).append('"');
+    JsonStringEncoder.getInstance().quoteAsString(text, quoted);
+    return quoted.append('"').toString();
+  }
+
+  /** The same as a value. */
+  public static JsonValue value(String text) {
+    byte[] bytes = quote(text).getBytes(UTF_8);
+    return new JsonValue(bytes, 0, bytes.length);
+  }
+}

@@ -1,0 +1,226 @@
+package io.toolgate.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value inside a validated document. It is a view on the original bytes: nothing is built until
+ * it is asked for, and each look-up is a scan, so a hostile document cannot swell into a tree.
+ */
+public final class JsonValue {
+  public enum Type {
+    OBJECT,
+    ARRAY,
+    STRING,
+    NUMBER,
+    BOOLEAN,
+    NULL
+  }
+
+  public record Member(String name, JsonValue value) {}
+
+  public static final JsonValue EMPTY_OBJECT = new JsonValue(new byte[] {'{', '}'}, 0, 2);
+
+  final byte[] bytes;
+  final int start;
+  final int end;
+
+  JsonValue(byte[] bytes, int start, int end) {
+    this.bytes = bytes;
+    this.start = start;
+    this.end = end;
+  }
+
+  /** Parses JSON that the program wrote itself; outside text goes through {@link StrictJson}. */
+  public static JsonValue of(String json) {
+    try {
+      return StrictJson.parse(json.getBytes(UTF_8));
+    } catch (MalformedJsonException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  public Type type() {
+    return switch (bytes[start]) {
+      case '{' -> Type.OBJECT;
+      case '[' -> Type.ARRAY;
+      case '"' -> Type.STRING;
+      case 't', 'f' -> Type.BOOLEAN;
+      case 'n' -> Type.NULL;
+      default -> Type.NUMBER;
+    };
+  }
+
+  public boolean isObject() {
+    return bytes[start] == '{';
+  }
+
+  public boolean isArray() {
+    return bytes[start] == '[';
+  }
+
+  public boolean isString() {
+    return bytes[start] == '"';
+  }
+
+  public boolean isNumber() {
+    return type() == Type.NUMBER;
+  }
+
+  public boolean isNull() {
+    return bytes[start] == 'n';
+  }
+
+  public boolean isTrue() {
+    return bytes[start] == 't';
+  }
+
+  /** The member with exactly this name; null if there is none or this is no object. */
+  public @Nullable JsonValue get(String name) {
+    if (!isObject()) {
+      return null;
+    }
+    int at = Scan.separators(bytes, start + 1);
+    while (bytes[at] != '}') {
+      int keyEnd = Scan.string(bytes, at);
+      int valueStart = Scan.separators(bytes, keyEnd);
+      int valueEnd = Scan.value(bytes, valueStart);
+      if (Scan.textEquals(bytes, at, keyEnd, name)) {
+        return new JsonValue(bytes, valueStart, valueEnd);
+      }
+      at = Scan.separators(bytes, valueEnd);
+    }
+    return null;
+  }
+
+  /** Follows member names downwards; null if one is missing. */
+  public @Nullable JsonValue at(String... path) {
+    JsonValue value = this;
+    for (int i = 0; value != null && i < path.length; i++) {
+      value = value.get(path[i]);
+    }
+    return value;
+  }
+
+  /** The string at {@code path}; null if it is missing or of another type. */
+  public @Nullable String text(String... path) {
+    JsonValue value = at(path);
+    return value != null && value.isString() ? value.asText() : null;
+  }
+
+  /** An object's members in their order; none for other types. */
+  public Iterable<Member> members() {
+    return !isObject()
+        ? List.of()
+        : () ->
+            new Children<Member>() {
+              @Override
+              public Member next() {
+                String name = nextValue().asText();
+                return new Member(name, nextValue());
+              }
+            };
+  }
+
+  /** An array's elements; none for other types. */
+  public Iterable<JsonValue> elements() {
+    return !isArray()
+        ? List.of()
+        : () ->
+            new Children<JsonValue>() {
+              @Override
+              public JsonValue next() {
+                return nextValue();
+              }
+            };
+  }
+
+  /** How many members or elements there are; 0 for other types. */
+  public int size() {
+    if (!isObject() && !isArray()) {
+      return 0;
+    }
+    int values = 0;
+    for (int at = Scan.separators(bytes, start + 1); at < end - 1; values++) {
+      at = Scan.separators(bytes, Scan.value(bytes, at));
+    }
+    return isObject() ? values / 2 : values;
+  }
+
+  /** A string's decoded text; for other types, their JSON. */
+  public String asText() {
+    return isString() ? Scan.text(bytes, start, end) : toString();
+  }
+
+  /** The exact number; null for other types, and for an exponent beyond 32 bits. */
+  public @Nullable BigDecimal asDecimal() {
+    try {
+      return isNumber() ? new BigDecimal(toString()) : null;
+    } catch (NumberFormatException e) {
+      return null;
+    }
+  }
+
+  /** The length of the original JSON in bytes. */
+  public int length() {
+    return end - start;
+  }
+
+  /** A copy of the original JSON. */
+  public byte[] toBytes() {
+    return Arrays.copyOfRange(bytes, start, end);
+  }
+
+  /** Copies the original JSON, {@link #length} bytes, into {@code target}. */
+  public void copyTo(byte[] target, int offset) {
+    System.arraycopy(bytes, start, target, offset, length());
+  }
+
+  /** The same value on bytes of its own, so that keeping it does not keep the whole document. */
+  public JsonValue detached() {
+    return length() == bytes.length ? this : new JsonValue(toBytes(), 0, length());
+  }
+
+  /** The original JSON. */
+  @Override
+  public String toString() {
+    return new String(bytes, start, length(), UTF_8);
+  }
+
+  /** Equal when spelled the same; {@link CanonicalJson} compares by meaning. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof JsonValue that
+        && Arrays.equals(bytes, start, end, that.bytes, that.start, that.end);
+  }
+
+  @Override
+  public int hashCode() {
+    return ByteBuffer.wrap(bytes, start, length()).hashCode();
+  }
+
+  private abstract class Children<T> implements Iterator<T> {
+    private int at = Scan.separators(bytes, start + 1);
+
+    @Override
+    public boolean hasNext() {
+      return at < end - 1;
+    }
+
+    JsonValue nextValue() {
+      if (!hasNext()) {
+        throw new NoSuchElementException();
+      }
+      JsonValue value = new JsonValue(bytes, at, Scan.value(bytes, at));
+      at = Scan.separators(bytes, value.end);
+      return value;
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package io.toolgate.cli;
+
+import io.toolgate.cli.audit.AuditCommands;
+import io.toolgate.cli.config.ConfigCommands;
+import io.toolgate.cli.console.ConsoleCommands;
+import io.toolgate.cli.demo.DemoCommands;
+import io.toolgate.cli.policy.PolicyCommands;
+import io.toolgate.cli.risk.RiskCommands;
+import io.toolgate.cli.run.RunCommands;
+import io.toolgate.cli.state.StateCommands;
+import io.toolgate.cli.support.CliException;
+import io.toolgate.cli.support.ExitCode;
+import io.toolgate.document.InvalidFileException;
+import io.toolgate.text.Failures;
+import io.toolgate.text.Printable;
+import io.toolgate.text.Version;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The top-level command, and the one place where a failure becomes a message and an exit code. */
+@Command(
+    name = "toolgate",
+    description = "A policy gateway for the Model Context Protocol.",
+    synopsisSubcommandLabel = "COMMAND",
+    footer = {
+      "",
+      "New here? Try `toolgate demo`. For a command's options: `toolgate COMMAND --help`."
+    })
+public final class ToolgateCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      description = "Show the version.")
+  private boolean version;
+
+  private ToolgateCommand() {}
+
+  public static int execute(String[] args, PrintWriter out, PrintWriter err) {
+    var commandLine = new CommandLine(new ToolgateCommand());
+    commandsFor(args).forEach(commandLine::addSubcommand);
+    try {
+      return commandLine
+          .setOut(out)
+          .setErr(err)
+          .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .setParameterExceptionHandler(ToolgateCommand::wrongUsage)
+          .setExecutionExceptionHandler(ToolgateCommand::failed)
+          .execute(args);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  /** Only the named command is loaded, since describing all of them would slow every start. */
+  private static List<Class<?>> commandsFor(String[] args) {
+    List<Class<?>> all =
+        Stream.of(
+                RunCommands.ALL,
+                DemoCommands.ALL,
+                PolicyCommands.ALL,
+                RiskCommands.ALL,
+                ConfigCommands.ALL,
+                StateCommands.ALL,
+                ConsoleCommands.ALL,
+                AuditCommands.ALL,
+                List.<Class<?>>of(CompletionCommand.class))
+            .flatMap(List::stream)
+            .toList();
+    for (Class<?> command : all) {
+      if (args.length > 0
+          && command != CompletionCommand.class
+          && command.getAnnotation(Command.class).name().equals(args[0])) {
+        return List.of(command);
+      }
+    }
+    return all;
+  }
+
+  @Override
+  public Integer call() {
+    CommandLine commandLine = spec.commandLine();
+    if (version) {
+      commandLine.getOut().println("toolgate " + Version.NUMBER);
+      return ExitCode.OK;
+    }
+    commandLine.usage(commandLine.getErr());
+    return ExitCode.USAGE;
+  }
+
+  private static int wrongUsage(ParameterException e, String[] args) {
+    PrintWriter err = e.getCommandLine().getErr();
+    err.println("toolgate: " + Printable.line(String.valueOf(e.getMessage()), 500));
+    UnmatchedArgumentException.printSuggestions(e, err);
+    err.println("Try `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+    return ExitCode.USAGE;
+  }
+
+  private static int failed(Exception e, CommandLine commandLine, ParseResult parsed) {
+    PrintWriter err = commandLine.getErr();
+    if (e instanceof CliException mistake) {
+      err.println("toolgate: " + mistake.getMessage());
+      return mistake.exitCode();
+    } else if (e instanceof InvalidFileException) {
+      err.println(e.getMessage());
+    } else if (e instanceof IOException || e instanceof UncheckedIOException) {
+      err.println("toolgate: " + Failures.describe(e));
+    } else {
+      err.println("toolgate: this is a bug; please report it with the following.");
+      e.printStackTrace(err);
+    }
+    return ExitCode.USAGE;
+  }
+}

@@ -1,0 +1,5 @@
+/** The demo command. */
+@NullMarked
+package io.toolgate.cli.demo;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,10 @@
+package io.toolgate.cli.policy;
+
+import java.util.List;
+
+/** This package's top-level commands. */
+public final class PolicyCommands {
+  public static final List<Class<?>> ALL = List.of();
+
+  private PolicyCommands() {}
+}

@@ -1,0 +1,10 @@
+package io.toolgate.cli.risk;
+
+import java.util.List;
+
+/** This package's top-level commands. */
+public final class RiskCommands {
+  public static final List<Class<?>> ALL = List.of();
+
+  private RiskCommands() {}
+}

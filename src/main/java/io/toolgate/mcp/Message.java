@@ -1,0 +1,95 @@
+package io.toolgate.mcp;
+
+import io.toolgate.json.JsonValue;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One JSON-RPC message that {@link MessageReader} accepted, with the bytes it was read from.
+ *
+ * @param method empty for a response
+ * @param params an empty object if there are none
+ * @param subject the tool or prompt name, URI or task id that the method acts on
+ * @param revision what a modern message names in its {@code _meta}
+ */
+@SuppressWarnings("ArrayRecordComponent") // A copy of up to 16 MiB is what this avoids.
+public record Message(
+    byte[] bytes,
+    JsonValue json,
+    Kind kind,
+    @Nullable JsonValue id,
+    String method,
+    JsonValue params,
+    @Nullable String subject,
+    @Nullable String revision) {
+  public enum Kind {
+    REQUEST,
+    NOTIFICATION,
+    RESPONSE
+  }
+
+  /** A message that the program wrote or edited itself. */
+  public static Message of(JsonValue json) {
+    try {
+      return MessageReader.read(json.toBytes());
+    } catch (MalformedMessageException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  public static Message of(String json) {
+    return of(JsonValue.of(json));
+  }
+
+  public boolean isRequest() {
+    return kind == Kind.REQUEST;
+  }
+
+  public boolean is(String method) {
+    return this.method.equals(method);
+  }
+
+  public boolean isModern() {
+    return revision != null;
+  }
+
+  /** A call's arguments; an empty object if there are none. */
+  public JsonValue arguments() {
+    JsonValue arguments = params.get("arguments");
+    return arguments == null || arguments.isNull() ? JsonValue.EMPTY_OBJECT : arguments;
+  }
+
+  public @Nullable JsonValue progressToken() {
+    JsonValue token = params.at("_meta", "progressToken");
+    return token != null && (token.isString() || token.isNumber()) ? token : null;
+  }
+
+  /** The message on one line, without a line end. Outside strings a line break is only spacing. */
+  public byte[] toLine() {
+    byte[] line = json.toBytes();
+    for (int i = 0; i < line.length; i++) {
+      if (line[i] == '\n' || line[i] == '\r') {
+        line[i] = ' ';
+      }
+    }
+    return line;
+  }
+
+  /** Equal for ids that are the same value however they are spelled; 7 and "7" differ. */
+  public static String idKey(JsonValue id) {
+    String text = id.asText();
+    if (id.isString()) {
+      return '"' + text;
+    }
+    BigDecimal number = text.chars().allMatch(Character::isDigit) ? null : id.asDecimal();
+    return number == null || number.scale() < -100 || number.scale() > 100
+        ? text
+        : number.stripTrailingZeros().toPlainString();
+  }
+
+  /** Leaves out the contents, which may hold secrets. */
+  @Override
+  public String toString() {
+    return kind + " " + method;
+  }
+}

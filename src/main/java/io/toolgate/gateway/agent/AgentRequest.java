@@ -1,0 +1,26 @@
+package io.toolgate.gateway.agent;
+
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpMethod;
+import org.jspecify.annotations.Nullable;
+
+/** One request from an agent. All methods are called on the context that received it. */
+public interface AgentRequest {
+  /** POST, GET or DELETE. */
+  HttpMethod method();
+
+  /** The server that was asked for; null means the only one. */
+  @Nullable String server();
+
+  MultiMap headers();
+
+  /** Where the request came from, for the audit log. */
+  String peer();
+
+  /**
+   * Reads a POST's body, once, after the caller is known. It fails with a {@link RejectedException}
+   * if the body is past a limit.
+   */
+  Future<byte[]> body(String identity);
+}

@@ -1,0 +1,27 @@
+package io.toolgate.upstream;
+
+import io.toolgate.mcp.Message;
+import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpMethod;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A POST of one message, the GET that opens a session's stream, or the DELETE that ends it.
+ *
+ * @param sessionId the id that this upstream issued
+ * @param identity who is calling; a child process never serves two identities
+ * @param headers extra headers, already vetted; they override the spec's
+ */
+public record UpstreamRequest(
+    HttpMethod method,
+    @Nullable Message message,
+    @Nullable String sessionId,
+    String identity,
+    MultiMap headers) {
+
+  /** Leaves out the message, the session id and the headers, which hold secrets. */
+  @Override
+  public String toString() {
+    return method + " for " + identity;
+  }
+}

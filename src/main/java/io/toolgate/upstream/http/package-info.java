@@ -1,0 +1,5 @@
+/** Streamable HTTP towards a server. */
+@NullMarked
+package io.toolgate.upstream.http;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,29 @@
+package io.toolgate.policy;
+
+import java.util.Locale;
+import java.util.Optional;
+
+/** What kind of thing a tool does. A policy's {@code categories} map has one rule for each. */
+public enum Category {
+  READ,
+  WRITE,
+  EXECUTE,
+  DESTRUCTIVE,
+  FINANCIAL,
+  OTHER;
+
+  /** The category's key in a policy, such as {@code read}. */
+  public String key() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The category with this key, in any letter case. */
+  public static Optional<Category> named(String key) {
+    for (Category category : values()) {
+      if (category.name().equalsIgnoreCase(key)) {
+        return Optional.of(category);
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,45 @@
+package io.toolgate.policy;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/** What a policy says about one request. Limits are named here and applied by a store. */
+public sealed interface Decision {
+
+  /**
+   * A JSON pointer to the rule that decided, such as {@code /tools/delete_workout}. It starts with
+   * {@code grant:} if it points into a grant's policy.
+   */
+  String rule();
+
+  Evidence evidence();
+
+  /** The request may run if all its charges can be taken. No two charges share a bucket. */
+  record Allow(String rule, List<Charge> charges, Evidence evidence) implements Decision {}
+
+  /**
+   * The request is refused.
+   *
+   * @param reason whole sentences that the agent can act on
+   */
+  record Deny(String rule, String reason, Evidence evidence) implements Decision {}
+
+  /**
+   * The request may run once a person approves it and its charges can be taken.
+   *
+   * @param timeout the shortest {@code approval_timeout} of the holding rules
+   * @param approvers one set of groups for each holding rule that names any: the approver must be
+   *     in a group of every set
+   * @param ruleDigest changes whenever a holding rule does, which voids the approval
+   */
+  record Hold(
+      String rule,
+      String reason,
+      List<Charge> charges,
+      Duration timeout,
+      List<Set<String>> approvers,
+      String ruleDigest,
+      Evidence evidence)
+      implements Decision {}
+}

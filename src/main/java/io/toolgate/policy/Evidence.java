@@ -1,0 +1,33 @@
+package io.toolgate.policy;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/**
+ * What the audit log should keep of a call's arguments.
+ *
+ * @param checkedArguments the top-level names that the call's rules read
+ * @param auditValues whether a rule asks for every value to be kept
+ */
+public record Evidence(List<String> checkedArguments, boolean auditValues) {
+
+  /** No rule looked at the arguments. */
+  public static final Evidence NONE = new Evidence(List.of(), false);
+
+  public Evidence {
+    checkedArguments = List.copyOf(checkedArguments);
+  }
+
+  /** Everything that this or the other asks for. */
+  public Evidence and(Evidence other) {
+    if (other.equals(NONE)) {
+      return this;
+    }
+    if (equals(NONE)) {
+      return other;
+    }
+    var names = new LinkedHashSet<>(checkedArguments);
+    names.addAll(other.checkedArguments);
+    return new Evidence(List.copyOf(names), auditValues || other.auditValues);
+  }
+}

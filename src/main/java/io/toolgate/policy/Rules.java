@@ -1,0 +1,41 @@
+package io.toolgate.policy;
+
+import org.jspecify.annotations.Nullable;
+
+/** The questions that a gateway asks of a policy. Implementations are immutable and do no I/O. */
+public interface Rules {
+
+  Decision tool(ToolCall call);
+
+  /** Decides reading, or subscribing to, a resource. */
+  Decision resource(String uri);
+
+  /** Decides asking for completions of a resource template. */
+  Decision resourceTemplate(String uriTemplate);
+
+  /** Decides getting, or asking for completions of, a prompt. */
+  Decision prompt(String name);
+
+  /**
+   * Decides a method as such, whichever side sends it. A method that names a tool, resource or
+   * prompt passes here unless the policy denies it by name; what it names is a second question.
+   */
+  Decision method(String method);
+
+  /** The refusal, if the policy denies this method by name or pattern. */
+  Decision.@Nullable Deny methodOverride(String method);
+
+  boolean listsTool(String name, @Nullable Category category);
+
+  boolean listsResource(String uri);
+
+  boolean listsResourceTemplate(String uriTemplate);
+
+  boolean listsPrompt(String name);
+
+  /** Whether a decision can depend on a tool's category. */
+  boolean usesCategories();
+
+  /** Identifies this version of the rules in audit records. */
+  String digest();
+}

@@ -15,6 +15,11 @@ public sealed interface Decision {
 
   Evidence evidence();
 
+  /** What the request takes from which buckets if it runs. */
+  default List<Charge> charges() {
+    return List.of();
+  }
+
   /** The request may run if all its charges can be taken. No two charges share a bucket. */
   record Allow(String rule, List<Charge> charges, Evidence evidence) implements Decision {}
 

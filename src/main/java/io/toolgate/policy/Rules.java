@@ -1,11 +1,24 @@
 package io.toolgate.policy;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The questions that a gateway asks of a policy. Implementations are immutable and do no I/O. */
 public interface Rules {
 
+  /** Starts the rule pointers and bucket names that come from a grant's policy. */
+  String GRANT = "grant:";
+
   Decision tool(ToolCall call);
+
+  /** The same decision as {@link #tool}, with each condition and the value that it saw. */
+  Explanation explain(ToolCall call);
+
+  /** The effective rule for a tool, whatever its arguments. */
+  Standing standing(String tool, @Nullable Category category);
+
+  /** Where a rule is written; empty for one that is implied, such as a default that is left out. */
+  Optional<Source> source(String rule);
 
   /** Decides reading, or subscribing to, a resource. */
   Decision resource(String uri);

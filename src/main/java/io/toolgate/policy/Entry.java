@@ -1,0 +1,75 @@
+package io.toolgate.policy;
+
+import io.toolgate.policy.match.Glob;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that a policy says under one name, pattern or category, whichever way it was spelled.
+ *
+ * @param rule the pointer to the entry in its policy
+ * @param key the name, pattern or category
+ * @param denial set by {@code action: deny}; it has no conditions
+ * @param except for an entry on all tools, the tools that it leaves alone
+ */
+public record Entry(
+    String rule,
+    String key,
+    @Nullable Clause denial,
+    List<Clause> require,
+    List<Clause> denyIf,
+    List<Meter> meters,
+    List<ApprovalRule> approvals,
+    List<Glob> except,
+    boolean auditValues) {
+
+  public Entry {
+    require = List.copyOf(require);
+    denyIf = List.copyOf(denyIf);
+    meters = List.copyOf(meters);
+    approvals = List.copyOf(approvals);
+    except = List.copyOf(except);
+  }
+
+  /** An entry that admits its name and checks nothing. */
+  public static Entry plain(String rule, String key) {
+    return new Entry(rule, key, null, List.of(), List.of(), List.of(), List.of(), List.of(), false);
+  }
+
+  /** Whether it lets every call through at no cost. */
+  public boolean isUnconditional() {
+    return denial == null && meters.isEmpty() && clauses().findAny().isEmpty();
+  }
+
+  /** The clauses of {@code require}, {@code deny_if} and the approval rules. */
+  public Stream<Clause> clauses() {
+    return Stream.of(require.stream(), denyIf.stream(), approvals.stream().map(ApprovalRule::when))
+        .flatMap(Function.identity());
+  }
+
+  public boolean excepts(String tool) {
+    for (Glob glob : except) {
+      if (glob.matches(tool)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  Evidence evidence() {
+    Set<String> names = new LinkedHashSet<>();
+    clauses().forEach(clause -> clause.conditions().forEach(c -> names.add(c.path().argument())));
+    for (Meter meter : meters) {
+      if (meter.amountFrom() != null) {
+        names.add(meter.amountFrom().argument());
+      }
+    }
+    return names.isEmpty() && !auditValues
+        ? Evidence.NONE
+        : new Evidence(List.copyOf(names), auditValues);
+  }
+}

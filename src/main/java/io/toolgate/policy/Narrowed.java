@@ -1,0 +1,164 @@
+package io.toolgate.policy;
+
+import io.toolgate.crypto.Digests;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A server's policy and a grant's. A request must pass both, so a grant can only take away. */
+final class Narrowed implements Rules {
+  private final Policy server;
+  private final Policy grant;
+  private final String digest;
+
+  Narrowed(Policy server, Policy grant) {
+    this.server = server;
+    this.grant = grant;
+    this.digest = Digests.sha256Hex(server.digest() + grant.digest());
+  }
+
+  @Override
+  public Decision tool(ToolCall call) {
+    return both(server.tool(call), grant.tool(call));
+  }
+
+  @Override
+  public Explanation explain(ToolCall call) {
+    Explanation first = server.explain(call);
+    Explanation second = grant.explain(call);
+    List<String> entries = new ArrayList<>(first.entries());
+    second.entries().forEach(rule -> entries.add(GRANT + rule));
+    List<Explanation.Check> checks = new ArrayList<>(first.checks());
+    for (Explanation.Check check : second.checks()) {
+      checks.add(
+          new Explanation.Check(
+              GRANT + check.rule(), check.kind(), check.holds(), check.conditions()));
+    }
+    return new Explanation(both(first.decision(), second.decision()), entries, checks);
+  }
+
+  @Override
+  public Standing standing(String tool, @Nullable Category category) {
+    Standing first = server.standing(tool, category);
+    Standing second = grant.standing(tool, category);
+    List<Limit> limits = new ArrayList<>(first.limits());
+    second.limits().forEach(limit -> limits.add(ofGrant(limit)));
+    return second.kind().compareTo(first.kind()) > 0
+        ? new Standing(second.kind(), GRANT + second.rule(), limits)
+        : new Standing(first.kind(), first.rule(), limits);
+  }
+
+  @Override
+  public Decision resource(String uri) {
+    return both(server.resource(uri), grant.resource(uri));
+  }
+
+  @Override
+  public Decision resourceTemplate(String uriTemplate) {
+    return both(server.resourceTemplate(uriTemplate), grant.resourceTemplate(uriTemplate));
+  }
+
+  @Override
+  public Decision prompt(String name) {
+    return both(server.prompt(name), grant.prompt(name));
+  }
+
+  @Override
+  public Decision method(String method) {
+    return both(server.method(method), grant.method(method));
+  }
+
+  @Override
+  public Decision.@Nullable Deny methodOverride(String method) {
+    Decision.Deny deny = server.methodOverride(method);
+    if (deny != null) {
+      return deny;
+    }
+    deny = grant.methodOverride(method);
+    return deny == null
+        ? null
+        : new Decision.Deny(GRANT + deny.rule(), deny.reason(), deny.evidence());
+  }
+
+  @Override
+  public boolean listsTool(String name, @Nullable Category category) {
+    return server.listsTool(name, category) && grant.listsTool(name, category);
+  }
+
+  @Override
+  public boolean listsResource(String uri) {
+    return server.listsResource(uri) && grant.listsResource(uri);
+  }
+
+  @Override
+  public boolean listsResourceTemplate(String uriTemplate) {
+    return server.listsResourceTemplate(uriTemplate) && grant.listsResourceTemplate(uriTemplate);
+  }
+
+  @Override
+  public boolean listsPrompt(String name) {
+    return server.listsPrompt(name) && grant.listsPrompt(name);
+  }
+
+  @Override
+  public boolean usesCategories() {
+    return server.usesCategories() || grant.usesCategories();
+  }
+
+  @Override
+  public String digest() {
+    return digest;
+  }
+
+  @Override
+  public Optional<Source> source(String rule) {
+    return rule.startsWith(GRANT)
+        ? grant.source(rule.substring(GRANT.length()))
+        : server.source(rule);
+  }
+
+  private static Decision both(Decision first, Decision second) {
+    Evidence evidence = first.evidence().and(second.evidence());
+    if (first instanceof Decision.Deny deny) {
+      return new Decision.Deny(deny.rule(), deny.reason(), evidence);
+    } else if (second instanceof Decision.Deny deny) {
+      return new Decision.Deny(GRANT + deny.rule(), deny.reason(), evidence);
+    }
+    List<Charge> charges = new ArrayList<>(first.charges());
+    second.charges().forEach(c -> charges.add(new Charge(ofGrant(c.limit()), c.amount())));
+    if (first instanceof Decision.Hold hold) {
+      return second instanceof Decision.Hold other
+          ? Holds.merge(hold, other, charges, evidence)
+          : restated(hold, hold.rule(), charges, evidence);
+    }
+    return second instanceof Decision.Hold hold
+        ? restated(hold, GRANT + hold.rule(), charges, evidence)
+        : new Decision.Allow(first.rule(), charges, evidence);
+  }
+
+  private static Decision restated(
+      Decision.Hold hold, String rule, List<Charge> charges, Evidence evidence) {
+    return new Decision.Hold(
+        rule,
+        hold.reason(),
+        charges,
+        hold.timeout(),
+        hold.approvers(),
+        hold.ruleDigest(),
+        evidence);
+  }
+
+  /** A grant's buckets are its own, so that it cannot redefine one of the server's. */
+  private static Limit ofGrant(Limit limit) {
+    return new Limit(
+        GRANT + limit.rule(),
+        GRANT + limit.name(),
+        limit.scope(),
+        limit.window(),
+        limit.calendar(),
+        limit.max(),
+        limit.onDeny(),
+        limit.spend());
+  }
+}

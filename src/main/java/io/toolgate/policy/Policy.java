@@ -1,0 +1,143 @@
+package io.toolgate.policy;
+
+import io.toolgate.document.Problem;
+import io.toolgate.json.JsonValue;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One policy file, compiled. Immutable, and safe to share between threads. */
+public final class Policy implements Rules {
+  private final Definition definition;
+  private final ToolRouter tools;
+  private final SideDoors sideDoors;
+  private final String digest;
+  private final Map<String, Source> sources;
+  private final List<Problem> warnings;
+
+  /** {@code sources} has an item for each rule pointer that the file spells out. */
+  public Policy(
+      Definition definition, String digest, Map<String, Source> sources, List<Problem> warnings) {
+    this.definition = definition;
+    this.tools = new ToolRouter(definition);
+    this.sideDoors = new SideDoors(definition);
+    this.digest = digest;
+    this.sources = new HashMap<>(sources);
+    this.warnings = List.copyOf(warnings);
+  }
+
+  public Definition definition() {
+    return definition;
+  }
+
+  /** What is legal in the file, but probably not what its author wants. */
+  public List<Problem> warnings() {
+    return warnings;
+  }
+
+  /** Whether the tool has an entry under its exact name. */
+  public boolean names(String tool) {
+    return tools.names(tool);
+  }
+
+  /** The rules under which a request must pass both this policy and a grant's. */
+  public Rules narrowedBy(Policy grant) {
+    return new Narrowed(this, grant);
+  }
+
+  /** The pointers to the entries that apply to a tool, or to the one that shuts it out. */
+  public List<String> entriesFor(String tool, @Nullable Category category) {
+    return tools.route(tool, category).entryRules();
+  }
+
+  @Override
+  public Decision tool(ToolCall call) {
+    return tools.route(call.tool(), call.category()).decide(call.tool(), call.arguments(), null);
+  }
+
+  @Override
+  public Explanation explain(ToolCall call) {
+    Route route = tools.route(call.tool(), call.category());
+    List<Explanation.Check> checks = new ArrayList<>();
+    Decision decision = route.decide(call.tool(), call.arguments(), checks);
+    return new Explanation(decision, route.entryRules(), checks);
+  }
+
+  @Override
+  public Standing standing(String tool, @Nullable Category category) {
+    return tools.route(tool, category).standing();
+  }
+
+  @Override
+  public Decision resource(String uri) {
+    return decide(sideDoors.resource(uri), uri);
+  }
+
+  @Override
+  public Decision resourceTemplate(String uriTemplate) {
+    return resource(uriTemplate);
+  }
+
+  @Override
+  public Decision prompt(String name) {
+    return decide(sideDoors.prompt(name), name);
+  }
+
+  @Override
+  public Decision method(String method) {
+    return decide(sideDoors.method(method), method);
+  }
+
+  @Override
+  public Decision.@Nullable Deny methodOverride(String method) {
+    Route route = sideDoors.namedMethod(method);
+    return route != null && decide(route, method) instanceof Decision.Deny deny ? deny : null;
+  }
+
+  @Override
+  public boolean listsTool(String name, @Nullable Category category) {
+    return tools.route(name, category) instanceof Plan;
+  }
+
+  @Override
+  public boolean listsResource(String uri) {
+    return admits(sideDoors.resource(uri));
+  }
+
+  @Override
+  public boolean listsResourceTemplate(String uriTemplate) {
+    return listsResource(uriTemplate);
+  }
+
+  @Override
+  public boolean listsPrompt(String name) {
+    return admits(sideDoors.prompt(name));
+  }
+
+  @Override
+  public boolean usesCategories() {
+    return !definition.categories().isEmpty();
+  }
+
+  /** The SHA-256 of the file, in hex. */
+  @Override
+  public String digest() {
+    return digest;
+  }
+
+  @Override
+  public Optional<Source> source(String rule) {
+    return Optional.ofNullable(sources.get(rule));
+  }
+
+  private static Decision decide(Route route, String name) {
+    return route.decide(name, JsonValue.EMPTY_OBJECT, null);
+  }
+
+  private static boolean admits(Route route) {
+    return route instanceof Plan plan && !plan.isDenied();
+  }
+}

@@ -1,0 +1,78 @@
+package io.toolgate.policy;
+
+import io.toolgate.policy.condition.ArgumentPath;
+import io.toolgate.policy.condition.Condition;
+import io.toolgate.policy.condition.Reading;
+import io.toolgate.text.Printable;
+import org.jspecify.annotations.Nullable;
+
+/** The sentences that tell an agent why it was stopped. They never repeat an argument's value. */
+final class Reasons {
+  private static final int MAX_NAME_LENGTH = 200;
+
+  private Reasons() {}
+
+  static String hidden(String name) {
+    return shown(name) + " is not available.";
+  }
+
+  static String notAdmitted(String name) {
+    return shown(name) + " is not allowed by the policy.";
+  }
+
+  static String unknownCategory(String name) {
+    return denied(name, "No rule names it, and its category is not known.");
+  }
+
+  static String otherSpelling(String name) {
+    return denied(name, "It differs from a name in the policy only in letter case or encoding.");
+  }
+
+  static String denied(String name, @Nullable String why) {
+    return shown(name) + " is denied." + (why == null ? "" : " " + why);
+  }
+
+  static String unmet(String name, Clause clause, Condition failed, String doubt) {
+    String message = clause.message();
+    return denied(
+        name, (message != null ? message : "It is allowed only if " + failed + ".") + doubt);
+  }
+
+  static String triggered(String name, Clause clause, String doubt) {
+    String message = clause.message();
+    if (message == null && !clause.conditions().isEmpty()) {
+      message = "It is not allowed when " + clause.describe() + ".";
+    }
+    return denied(name, message) + doubt;
+  }
+
+  static String held(String name, Clause clause, String doubt) {
+    String when = clause.conditions().isEmpty() ? "" : " when " + clause.describe();
+    return shown(name)
+        + " needs approval"
+        + (clause.message() == null ? when + "." : ". " + clause.message())
+        + doubt;
+  }
+
+  static String otherCase(String name, ArgumentPath path) {
+    return denied(name, "Spell " + path + " in exactly this letter case, and in no other.");
+  }
+
+  static String badAmount(String name, ArgumentPath path, String fault) {
+    return denied(name, "It is charged by " + path + ", which " + fault + ".");
+  }
+
+  /** What to add when it was doubt, and not the value, that stopped the call. */
+  static String doubt(Condition condition, Reading reading) {
+    return switch (reading) {
+      case MISSING -> " (" + condition.path() + " is missing.)";
+      case EMPTY -> " (" + condition.path() + " has no elements.)";
+      case UNREADABLE -> " (" + condition.path() + " has a type or form that cannot be checked.)";
+      case MET, UNMET, OTHER_CASE -> "";
+    };
+  }
+
+  private static String shown(String name) {
+    return Printable.line(name, MAX_NAME_LENGTH);
+  }
+}

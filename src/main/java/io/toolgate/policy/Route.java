@@ -1,0 +1,41 @@
+package io.toolgate.policy;
+
+import io.toolgate.json.JsonValue;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Where a name leads in a policy: to the entries that judge its calls, or to a refusal. */
+sealed interface Route permits Plan, Route.Closed {
+
+  /** {@code checks}, if given, receives each clause that is evaluated. */
+  Decision decide(String name, JsonValue arguments, @Nullable List<Explanation.Check> checks);
+
+  Standing standing();
+
+  /** The pointers to the entries that apply. */
+  List<String> entryRules();
+
+  /** A name that is neither listed nor callable. */
+  record Closed(Standing.Kind kind, String rule, UnaryOperator<String> reason) implements Route {
+    static Closed unlisted(String rule, UnaryOperator<String> reason) {
+      return new Closed(Standing.Kind.UNLISTED, rule, reason);
+    }
+
+    @Override
+    public Decision decide(
+        String name, JsonValue arguments, @Nullable List<Explanation.Check> checks) {
+      return new Decision.Deny(rule, reason.apply(name), Evidence.NONE);
+    }
+
+    @Override
+    public Standing standing() {
+      return new Standing(kind, rule, List.of());
+    }
+
+    @Override
+    public List<String> entryRules() {
+      return List.of(rule);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package io.toolgate.policy;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.toolgate.policy.match.Uris;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the rules for everything that is not a tool: resources, prompts and other methods. */
+final class SideDoors {
+  private static final int MAX_URI_LENGTH = 16_384;
+  private static final Route PASSES = Section.plan(List.of(Entry.plain("/methods", "methods")));
+  private static final Route LONG_URI = refusedUri("A URI may have at most 16384 characters.");
+  private static final Route UNCLEAR_URI =
+      refusedUri("A URI must have no . or .. segments, control characters or outer spaces.");
+
+  private final Section resources;
+  private final Section prompts;
+  private final Section methods;
+  private final Route byDefault;
+  private final Route otherResources;
+  private final Route otherPrompts;
+
+  SideDoors(Definition definition) {
+    resources = new Section(definition.resources());
+    prompts = new Section(definition.prompts());
+    methods = new Section(definition.methods());
+    byDefault =
+        definition.allowsByDefault()
+            ? Section.plan(List.of(Section.DEFAULT))
+            : Section.NOT_ADMITTED;
+    otherResources = fallback(definition, Methods.READ_RESOURCE);
+    otherPrompts = fallback(definition, Methods.GET_PROMPT);
+  }
+
+  /** Allowing such a method by its exact name takes the place of {@code default} for it. */
+  private Route fallback(Definition definition, String method) {
+    for (Entry entry : definition.methods()) {
+      if (entry.key().equals(method) && entry.denial() == null) {
+        return Section.plan(List.of(entry));
+      }
+    }
+    return byDefault;
+  }
+
+  Route resource(String uri) {
+    if (uri.length() > MAX_URI_LENGTH) {
+      return LONG_URI;
+    }
+    if (Uris.hasDotSegments(uri) || Uris.hasDroppedCharacters(uri)) {
+      return UNCLEAR_URI;
+    }
+    Route route = resources.evasion(uri, Uris.otherReadings(uri));
+    return route != null ? route : requireNonNullElse(resources.route(uri), otherResources);
+  }
+
+  Route prompt(String name) {
+    Route route = prompts.evasion(name, Set.of(name.strip()));
+    return route != null ? route : requireNonNullElse(prompts.route(name), otherPrompts);
+  }
+
+  Route method(String method) {
+    Route named = methods.route(method);
+    if (named != null) {
+      return named;
+    } else if (method.equals(Methods.ROOTS_CHANGED)) {
+      return method(Methods.LIST_ROOTS);
+    }
+    return Methods.PASSING.contains(method) ? PASSES : byDefault;
+  }
+
+  /** Null if the policy does not name the method. */
+  @Nullable Route namedMethod(String method) {
+    return methods.route(method);
+  }
+
+  private static Route refusedUri(String why) {
+    return Route.Closed.unlisted("/resources", uri -> Reasons.denied(uri, why));
+  }
+}

@@ -1,0 +1,107 @@
+package io.toolgate.policy;
+
+import io.toolgate.policy.match.Glob;
+import io.toolgate.policy.match.Lookup;
+import io.toolgate.policy.match.NameIndex;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the rules for a tool: {@code hide}; else the exact name; else every matching pattern;
+ * else the category; else the default. Checks on all tools are added to whichever admits it.
+ */
+final class ToolRouter {
+  private static final Route UNKNOWN_CATEGORY =
+      Route.Closed.unlisted("/categories", Reasons::unknownCategory);
+
+  private final List<Entry> allTools;
+  private final List<Entry> withExceptions;
+  private final IdentityHashMap<Entry, Evidence> evidence = new IdentityHashMap<>();
+  private final NameIndex<Route> hidden;
+  private final NameIndex<Plan> named;
+  private final Map<String, Route> exact = new HashMap<>();
+  private final Map<Category, Plan> categories = new EnumMap<>(Category.class);
+  private final @Nullable Plan byDefault;
+
+  ToolRouter(Definition definition) {
+    definition.toolEntries().forEach(entry -> evidence.put(entry, entry.evidence()));
+    allTools = definition.allTools();
+    withExceptions = allTools.stream().filter(entry -> !entry.except().isEmpty()).toList();
+
+    Map<String, Route> hiddenByKey = new HashMap<>();
+    for (Entry entry : definition.hide()) {
+      hiddenByKey.putIfAbsent(
+          entry.key(), new Route.Closed(Standing.Kind.HIDDEN, entry.rule(), Reasons::hidden));
+    }
+    hidden = new NameIndex<>(hiddenByKey);
+
+    Map<String, Plan> plans = new HashMap<>();
+    definition.tools().forEach(entry -> plans.put(entry.key(), plan(List.of(entry), null)));
+    named = new NameIndex<>(plans);
+    definition
+        .categories()
+        .forEach((kind, entry) -> categories.put(kind, plan(List.of(entry), null)));
+    byDefault = definition.allowsByDefault() ? plan(List.of(Section.DEFAULT), null) : null;
+
+    for (String key : plans.keySet()) {
+      if (!Glob.isPattern(key)) {
+        exact.put(key, search(key, null));
+      }
+    }
+  }
+
+  boolean names(String tool) {
+    return exact.containsKey(tool);
+  }
+
+  Route route(String tool, @Nullable Category category) {
+    Route route = exact.get(tool);
+    return route != null ? route : search(tool, category);
+  }
+
+  private Route search(String tool, @Nullable Category category) {
+    Lookup<Route> hiding = hidden.find(tool);
+    if (hiding.otherCase() != null) {
+      return hiding.otherCase();
+    } else if (!hiding.matches().isEmpty()) {
+      return hiding.matches().get(0);
+    }
+    Lookup<Plan> found = named.find(tool);
+    if (found.otherCase() != null) {
+      return Route.Closed.unlisted(found.otherCase().admittedBy().rule(), Reasons::otherSpelling);
+    } else if (found.matches().size() == 1) {
+      return fitted(found.matches().get(0), tool);
+    } else if (!found.matches().isEmpty()) {
+      return plan(found.matches().stream().map(Plan::admittedBy).toList(), tool);
+    } else if (category == null && !categories.isEmpty()) {
+      return UNKNOWN_CATEGORY;
+    }
+    Plan fallback = categories.getOrDefault(category, byDefault);
+    return fallback == null ? Section.NOT_ADMITTED : fitted(fallback, tool);
+  }
+
+  /** A prepared plan has every check on all tools; a tool that is excepted needs its own. */
+  private Plan fitted(Plan prepared, String tool) {
+    for (int i = 0; i < withExceptions.size(); i++) {
+      if (withExceptions.get(i).excepts(tool)) {
+        return plan(List.of(prepared.admittedBy()), tool);
+      }
+    }
+    return prepared;
+  }
+
+  private Plan plan(List<Entry> admitting, @Nullable String tool) {
+    List<Entry> entries = new ArrayList<>(admitting);
+    for (Entry entry : allTools) {
+      if (tool == null || !entry.excepts(tool)) {
+        entries.add(entry);
+      }
+    }
+    return new Plan(entries, entry -> evidence.getOrDefault(entry, Evidence.NONE));
+  }
+}

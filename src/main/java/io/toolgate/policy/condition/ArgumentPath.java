@@ -1,0 +1,145 @@
+package io.toolgate.policy.condition;
+
+import io.toolgate.json.JsonValue;
+import io.toolgate.text.CaseFold;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a call's arguments, such as {@code args.items[*].price} or {@code count(args.items)}.
+ *
+ * @param counts whether it means the length of the list at that place
+ */
+public record ArgumentPath(String text, List<Step> steps, boolean counts) {
+  private static final int MAX_STEPS = 64;
+  private static final Pattern STEP =
+      Pattern.compile(
+          "\\.([^.\\[\\]*()\\s]++)|\\[(?:(\\d{1,9})|(\\*)|\"([^\"]*+)\"|'([^']*+)')\\]");
+
+  /** One move down into the arguments. */
+  public sealed interface Step {}
+
+  /** To an object's member. */
+  public record Key(String name, String folded) implements Step {}
+
+  /** To one element of a list. */
+  public record Index(int position) implements Step {}
+
+  /** To every element of a list. */
+  public record Each() implements Step {}
+
+  /** Hears of each place that a path leads to. */
+  public interface Visitor {
+    /** A value other than null. */
+    void value(JsonValue value);
+
+    /** The reason why there is no value. */
+    void gap(Reading reason);
+  }
+
+  /** Empty if the text is not a path that starts at a named argument. */
+  public static Optional<ArgumentPath> parse(String text) {
+    boolean counts = text.startsWith("count(") && text.endsWith(")");
+    String path = counts ? text.substring("count(".length(), text.length() - 1).strip() : text;
+    if (!path.startsWith("args")) {
+      return Optional.empty();
+    }
+    List<Step> steps = new ArrayList<>();
+    Matcher step = STEP.matcher(path);
+    for (int at = "args".length(); at < path.length(); at = step.end()) {
+      if (!step.region(at, path.length()).lookingAt() || steps.size() == MAX_STEPS) {
+        return Optional.empty();
+      }
+      steps.add(step(step));
+    }
+    return steps.isEmpty() || !(steps.get(0) instanceof Key)
+        ? Optional.empty()
+        : Optional.of(new ArgumentPath(text, List.copyOf(steps), counts));
+  }
+
+  private static Step step(Matcher step) {
+    if (step.group(2) != null) {
+      return new Index(Integer.parseInt(step.group(2)));
+    }
+    if (step.group(3) != null) {
+      return new Each();
+    }
+    String name = step.group(step.group(1) != null ? 1 : step.group(4) != null ? 4 : 5);
+    return new Key(name, CaseFold.fold(name));
+  }
+
+  /** The top-level argument that the path starts at. */
+  public String argument() {
+    return ((Key) steps.get(0)).name();
+  }
+
+  /** Tells the visitor of at least one value or gap. */
+  public void visit(JsonValue arguments, Visitor visitor) {
+    visit(arguments, 0, visitor);
+  }
+
+  private void visit(@Nullable JsonValue value, int depth, Visitor visitor) {
+    if (value == null || value.isNull()) {
+      visitor.gap(Reading.MISSING);
+    } else if (depth == steps.size()) {
+      visitor.value(value);
+    } else if (steps.get(depth) instanceof Key key) {
+      visitMember(value, key, depth, visitor);
+    } else if (!value.isArray()) {
+      visitor.gap(Reading.UNREADABLE);
+    } else if (steps.get(depth) instanceof Index index) {
+      visit(element(value, index.position()), depth + 1, visitor);
+    } else {
+      Iterator<JsonValue> elements = value.elements().iterator();
+      if (!elements.hasNext()) {
+        visitor.gap(Reading.EMPTY);
+      }
+      elements.forEachRemaining(element -> visit(element, depth + 1, visitor));
+    }
+  }
+
+  private void visitMember(JsonValue value, Key key, int depth, Visitor visitor) {
+    if (!value.isObject()) {
+      // Servers parse JSON out of strings, so what is not an object may yet hold the member.
+      visitor.gap(Reading.UNREADABLE);
+      return;
+    }
+    JsonValue found = null;
+    for (JsonValue.Member member : value.members()) {
+      if (member.name().equals(key.name())) {
+        found = member.value();
+      } else if (CaseFold.fold(member.name()).equals(key.folded())) {
+        visitor.gap(Reading.OTHER_CASE);
+        return;
+      }
+    }
+    visit(found, depth + 1, visitor);
+  }
+
+  private static @Nullable JsonValue element(JsonValue list, int position) {
+    int at = 0;
+    for (JsonValue element : list.elements()) {
+      if (at++ == position) {
+        return element;
+      }
+    }
+    return null;
+  }
+
+  /** What the path leads to, for a person: the first few values as JSON, or why there is none. */
+  public String show(JsonValue arguments) {
+    Shown shown = new Shown(counts);
+    visit(arguments, shown);
+    return shown.toString();
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+}

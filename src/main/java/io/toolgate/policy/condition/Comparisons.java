@@ -1,0 +1,85 @@
+package io.toolgate.policy.condition;
+
+import io.toolgate.json.JsonValue;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+
+/** What each operator does. Nothing is coerced: a value of another type is unreadable. */
+final class Comparisons {
+  private Comparisons() {}
+
+  static Comparison of(Operator operator, List<Literal> values) {
+    Literal value = values.get(0);
+    return switch (operator) {
+      case EQ, IN -> membership(values, true);
+      case NEQ, NOT_IN -> membership(values, false);
+      case LT -> ordering(value, sign -> sign < 0);
+      case LTE -> ordering(value, sign -> sign <= 0);
+      case GT -> ordering(value, sign -> sign > 0);
+      case GTE -> ordering(value, sign -> sign >= 0);
+      case CONTAINS -> argument -> contains(argument, value);
+      case EXISTS -> argument -> reading(((Literal.Flag) value).value());
+      case REGEX -> onText(new Regex(texts(values).get(0))::judge);
+      case PATH_WITHIN -> onText(new Folders(texts(values))::judge);
+      case HOST_IN -> onText(new Hosts(texts(values))::judge);
+    };
+  }
+
+  static Reading reading(boolean met) {
+    return met ? Reading.MET : Reading.UNMET;
+  }
+
+  private static Comparison membership(List<Literal> values, boolean wanted) {
+    Set<Literal> members = new HashSet<>(values);
+    Set<JsonValue.Type> types = EnumSet.noneOf(JsonValue.Type.class);
+    values.forEach(value -> types.add(value.type()));
+    return argument -> {
+      Literal literal = types.contains(argument.type()) ? Literal.of(argument) : null;
+      return literal == null ? Reading.UNREADABLE : reading(members.contains(literal) == wanted);
+    };
+  }
+
+  private static Comparison ordering(Literal value, IntPredicate wanted) {
+    BigDecimal stripped = ((Literal.Decimal) value).value();
+    // Whole numbers compare fastest at the scale that arguments usually have.
+    BigDecimal bound = stripped.setScale(Math.max(0, stripped.scale()), RoundingMode.UNNECESSARY);
+    return argument -> {
+      BigDecimal number = Literal.Decimal.read(argument);
+      return number == null ? Reading.UNREADABLE : reading(wanted.test(number.compareTo(bound)));
+    };
+  }
+
+  private static Reading contains(JsonValue argument, Literal value) {
+    if (argument.isString() && value instanceof Literal.Text text) {
+      return reading(argument.asText().contains(text.value()));
+    }
+    if (!argument.isArray()) {
+      return Reading.UNREADABLE;
+    }
+    Reading result = Reading.UNMET;
+    for (JsonValue element : argument.elements()) {
+      Literal literal = element.type() == value.type() ? Literal.of(element) : null;
+      if (value.equals(literal)) {
+        return Reading.MET;
+      }
+      if (literal == null && !element.isNull()) {
+        result = Reading.UNREADABLE;
+      }
+    }
+    return result;
+  }
+
+  private static Comparison onText(Function<String, Reading> judge) {
+    return argument -> argument.isString() ? judge.apply(argument.asText()) : Reading.UNREADABLE;
+  }
+
+  private static List<String> texts(List<Literal> values) {
+    return values.stream().map(value -> ((Literal.Text) value).value()).toList();
+  }
+}

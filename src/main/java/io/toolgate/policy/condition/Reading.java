@@ -1,0 +1,15 @@
+package io.toolgate.policy.condition;
+
+/** What a condition found in a call's arguments. */
+public enum Reading {
+  MET,
+  UNMET,
+  /** Absent or null. */
+  MISSING,
+  /** A {@code [*]} met a list without elements. */
+  EMPTY,
+  /** Of a type or form that the operator cannot judge, and that a server might still accept. */
+  UNREADABLE,
+  /** A key on the path is also, or only, there in other letter case. */
+  OTHER_CASE
+}

@@ -1,0 +1,106 @@
+package io.toolgate.policy.condition;
+
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** An RE2 expression: unanchored, and linear in the length of the text. */
+final class Regex {
+  private static final int MAX_LENGTH = 4096;
+  private static final int MAX_EXPANDED_LENGTH = 20_000;
+  private static final int MAX_NESTING = 100;
+
+  private final Pattern pattern;
+
+  Regex(String expression) {
+    if (expression.length() > MAX_LENGTH || expandedLength(expression) > MAX_EXPANDED_LENGTH) {
+      throw new IllegalArgumentException("the expression is too large or repeats too much");
+    }
+    try {
+      pattern = Pattern.compile(expression);
+    } catch (PatternSyntaxException e) {
+      throw new IllegalArgumentException(
+          "the expression is not valid RE2: " + e.getDescription() + " `" + e.getPattern() + "`",
+          e);
+    }
+  }
+
+  Reading judge(String text) {
+    try {
+      return Comparisons.reading(pattern.matcher(text).find());
+    } catch (StackOverflowError tooManyOptionalParts) {
+      return Reading.UNREADABLE;
+    }
+  }
+
+  /**
+   * Roughly how long the expression is with each {@code {n}} written out. The library writes them
+   * out without a bound, so three nested counts would exhaust the heap.
+   */
+  private static long expandedLength(String expression) {
+    Deque<Long> outer = new ArrayDeque<>();
+    long length = 0;
+    long lastItem = 0;
+    int at = 0;
+    while (at < expression.length() && length <= MAX_EXPANDED_LENGTH) {
+      char next = expression.charAt(at);
+      if (next == '(') {
+        outer.push(length);
+        length = outer.size() > MAX_NESTING ? Long.MAX_VALUE : 0;
+      } else if (next == ')' && !outer.isEmpty()) {
+        lastItem = length;
+        length += outer.pop();
+      } else if (next == '{') {
+        length += lastItem * largestCount(expression, at + 1);
+      } else {
+        lastItem = 1;
+        length++;
+      }
+      at = endOfItem(expression, at);
+    }
+    return length;
+  }
+
+  private static int largestCount(String expression, int from) {
+    int largest = 0;
+    int count = 0;
+    for (int at = from; at < expression.length() && count <= MAX_EXPANDED_LENGTH; at++) {
+      char next = expression.charAt(at);
+      if (next != ',' && (next < '0' || next > '9')) {
+        break;
+      }
+      count = next == ',' ? 0 : count * 10 + (next - '0');
+      largest = Math.max(largest, count);
+    }
+    return largest;
+  }
+
+  /** Steps over an escape or a character class, in which brackets mean nothing. */
+  private static int endOfItem(String expression, int start) {
+    if (expression.startsWith("\\Q", start)) {
+      return after(expression, "\\E", start);
+    }
+    if (expression.startsWith("\\x{", start)) {
+      return after(expression, "}", start);
+    }
+    if (expression.charAt(start) != '[') {
+      return start + (expression.charAt(start) == '\\' ? 2 : 1);
+    }
+    int first = start + (expression.startsWith("[^", start) ? 2 : 1);
+    int at = first;
+    while (at < expression.length() && (at == first || expression.charAt(at) != ']')) {
+      if (expression.startsWith("[:", at) && expression.indexOf(":]", at) > 0) {
+        at = after(expression, ":]", at);
+      } else {
+        at += expression.charAt(at) == '\\' ? 2 : 1;
+      }
+    }
+    return at + 1;
+  }
+
+  private static int after(String expression, String end, int from) {
+    int at = expression.indexOf(end, from);
+    return at < 0 ? expression.length() : at + end.length();
+  }
+}

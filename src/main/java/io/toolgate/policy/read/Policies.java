@@ -1,0 +1,29 @@
+package io.toolgate.policy.read;
+
+import io.toolgate.crypto.Digests;
+import io.toolgate.document.Documents;
+import io.toolgate.document.InvalidFileException;
+import io.toolgate.document.Problems;
+import io.toolgate.policy.Definition;
+import io.toolgate.policy.Policy;
+import java.nio.file.Path;
+
+/** Loads policies. Both methods throw {@link InvalidFileException} with every problem found. */
+public final class Policies {
+  private Policies() {}
+
+  public static Policy read(Path file) {
+    return parse(file.toString(), Documents.bytes(file));
+  }
+
+  /** {@code name} is the file's name in messages. */
+  public static Policy parse(String name, byte[] bytes) {
+    Problems problems = new Problems();
+    Sources sources = new Sources();
+    Definition definition = new PolicyReader(problems, sources).read(Documents.parse(name, bytes));
+    new Conflicts(problems, sources).check(definition);
+    new Doubts(problems, sources).check(definition);
+    problems.throwIfErrors();
+    return new Policy(definition, Digests.sha256Hex(bytes), sources.byRule(), problems.warnings());
+  }
+}

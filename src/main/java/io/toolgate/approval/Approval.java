@@ -1,0 +1,42 @@
+package io.toolgate.approval;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request for a person's consent to one exact call, as it stood when it was read.
+ *
+ * @param ruling null until somebody has decided
+ */
+public record Approval(
+    String id,
+    StoredCall call,
+    ApprovalState state,
+    Instant createdAt,
+    Instant expiresAt,
+    @Nullable Ruling ruling) {
+
+  /**
+   * Who decided, and why.
+   *
+   * @param reason empty if they gave none
+   */
+  public record Ruling(String approver, String reason, Instant at) {}
+
+  /** The form that the command line and webhooks publish, without the call's arguments. */
+  public ObjectNode summary() {
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    json.put("id", id).put("state", state.key());
+    json.put("identity", call.identity()).put("server", call.server()).put("tool", call.tool());
+    json.put("rule", call.rule()).put("reason", call.reason());
+    call.groups().forEach(json.putArray("approvers")::add);
+    json.put("createdAt", createdAt.toString()).put("expiresAt", expiresAt.toString());
+    if (ruling != null) {
+      json.put("decidedBy", ruling.approver()).put("decisionReason", ruling.reason());
+      json.put("decidedAt", ruling.at().toString());
+    }
+    return json;
+  }
+}

@@ -1,0 +1,65 @@
+package io.toolgate.approval;
+
+import io.toolgate.limit.Draw;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where approvals live. Each operation is atomic among all processes that share the store, and runs
+ * on the store's clock. A store that cannot answer fails with {@code StoreUnavailableException}.
+ */
+public interface ApprovalStore {
+
+  /** How long an approval can still be read after its expiry or its cool-down. */
+  Duration RETENTION = Duration.ofHours(1);
+
+  /** A listing ends once its calls pass this size, which bounds the memory that it takes. */
+  int MAX_LIST_BYTES = 32 << 20;
+
+  /** The most pending approvals that one identity, and that all together, may have. */
+  record Bounds(int perIdentity, int total) {}
+
+  sealed interface Opening {
+    record Created(Approval approval) implements Opening {}
+
+    /** The same call is already pending, approved, or rejected and cooling down. */
+    record Joined(Approval approval) implements Opening {}
+
+    record Full() implements Opening {}
+  }
+
+  /**
+   * Joins the call's current approval, or else stores a pending one under {@code id}. An open
+   * approval of the same call under other terms is voided.
+   */
+  Future<Opening> open(String id, StoredCall call, Duration timeout, Bounds bounds);
+
+  Future<Optional<Approval>> get(String id);
+
+  /** Up to {@code max} approvals in that state (null: any). Open ones oldest first, else newest. */
+  Future<List<Approval>> list(@Nullable ApprovalState state, int max);
+
+  Future<Set<String>> pendingIds();
+
+  /**
+   * Decides a pending approval. A rejection answers repeats of the call during {@code cooldown}.
+   */
+  Future<DecideResult> decide(
+      String id, Verdict verdict, String approver, String reason, Duration cooldown);
+
+  /**
+   * Uses an approved approval and takes the draws, both or neither. If the approval was given under
+   * other terms, it is voided.
+   */
+  Future<Claim> claim(String id, String key, String terms, List<Draw> draws);
+
+  /** Voids the approval if it is open, and tells whether it was. */
+  Future<Boolean> voidOne(String id);
+
+  /** Voids the identity's open approvals and gives their ids. */
+  Future<List<String>> voidAll(String identity);
+}

@@ -1,0 +1,39 @@
+package io.toolgate.approval;
+
+import io.toolgate.text.CaseFold;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A person who decides.
+ *
+ * @param inEveryGroup for whoever owns the store or the gateway itself, and so cannot be restricted
+ */
+public record Approver(String name, Set<String> groups, boolean inEveryGroup) {
+
+  public Approver(String name, Collection<String> groups) {
+    this(name, Set.copyOf(groups), false);
+  }
+
+  public static Approver owner(String name) {
+    return new Approver(name, Set.of(), true);
+  }
+
+  /** Why this person may not give that verdict on the call; empty if they may. */
+  public Optional<String> objection(StoredCall call, Verdict verdict) {
+    if (verdict == Verdict.APPROVE && CaseFold.fold(name).equals(CaseFold.fold(call.identity()))) {
+      return Optional.of("nobody may approve a call made under their own name");
+    }
+    return call.approvers().stream()
+        .filter(asked -> !inEveryGroup && Collections.disjoint(asked, groups))
+        .findFirst()
+        .map(
+            asked ->
+                "only a member of "
+                    + asked.stream().sorted().collect(Collectors.joining(" or "))
+                    + " may decide this call");
+  }
+}

@@ -1,0 +1,50 @@
+package io.toolgate.approval;
+
+import io.toolgate.crypto.Digests;
+import io.toolgate.json.CanonicalJson;
+import io.toolgate.json.JsonEdit;
+import io.toolgate.json.JsonText;
+import io.toolgate.json.JsonValue;
+import io.toolgate.policy.Decision;
+
+/**
+ * A live call that the policy holds for approval.
+ *
+ * @param params the whole {@code params} of the {@code tools/call}
+ * @param definitionDigest the digest of the tool's pinned definition; empty if it has none
+ */
+public record HeldCall(
+    String identity,
+    String server,
+    String tool,
+    JsonValue params,
+    Decision.Hold hold,
+    String definitionDigest) {
+
+  /**
+   * The same for every repeat of this call, however its keys are ordered or its numbers spelled.
+   */
+  public String key() {
+    return Digests.sha256Hex(
+        JsonText.quote(identity) + JsonText.quote(server) + CanonicalJson.digest(params, "_meta"));
+  }
+
+  /** Changes when the holding rules or the tool's definition do, which voids an approval. */
+  public String terms() {
+    return Digests.sha256Hex(JsonText.quote(hold.ruleDigest()) + JsonText.quote(definitionDigest));
+  }
+
+  /** What is kept of it apart from its connection. */
+  public StoredCall stored() {
+    return new StoredCall(
+        key(),
+        terms(),
+        identity,
+        server,
+        tool,
+        JsonEdit.remove(params, "_meta").detached(),
+        hold.rule(),
+        hold.reason(),
+        hold.approvers());
+  }
+}

@@ -1,0 +1,87 @@
+package io.toolgate.approval.notify;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.toolgate.approval.Approval;
+import io.toolgate.approval.ApprovalSettings;
+import io.toolgate.approval.Webhook;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.net.URI;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+
+/**
+ * Announces new approvals. It is best effort: a failure is logged and counted, and holds up
+ * nothing.
+ */
+public final class Notifier {
+  private static final Logger LOG = Logger.getLogger(Notifier.class);
+
+  private final Supplier<ApprovalSettings> settings;
+  private final Supplier<Optional<URI>> console;
+  private final MeterRegistry meters;
+  private final WebhookSender webhooks;
+  private final NotifyCommand command;
+
+  /** The {@code console} is the admin port's address as people reach it; empty if there is none. */
+  public Notifier(
+      Vertx vertx,
+      Supplier<ApprovalSettings> settings,
+      Supplier<Optional<URI>> console,
+      MeterRegistry meters) {
+    this(
+        settings,
+        console,
+        meters,
+        new WebhookSender(vertx, InstantSource.system(), Duration.ofSeconds(1)),
+        new NotifyCommand(System.getenv(), Duration.ofSeconds(10)));
+  }
+
+  Notifier(
+      Supplier<ApprovalSettings> settings,
+      Supplier<Optional<URI>> console,
+      MeterRegistry meters,
+      WebhookSender webhooks,
+      NotifyCommand command) {
+    this.settings = settings;
+    this.console = console;
+    this.meters = meters;
+    this.webhooks = webhooks;
+    this.command = command;
+  }
+
+  public void announce(Approval approval) {
+    ApprovalSettings current = settings.get();
+    Notice notice = new Notice(approval, console.get().orElse(null));
+    for (Webhook webhook : current.webhooks()) {
+      if (webhook.serves(approval)) {
+        report(webhooks.send(webhook, notice), "webhook", webhook.toString(), approval);
+      }
+    }
+    if (!current.notifyCommand().isEmpty()) {
+      report(command.run(current.notifyCommand(), notice), "command", "notify command", approval);
+    }
+  }
+
+  private void report(Future<Void> delivery, String channel, String receiver, Approval approval) {
+    delivery.onComplete(
+        done -> {
+          meters
+              .counter(
+                  "toolgate.approvals.notifications",
+                  "channel",
+                  channel,
+                  "result",
+                  done.succeeded() ? "delivered" : "failed")
+              .increment();
+          if (done.failed()) {
+            LOG.warnf(
+                "the %s was not told of approval %s: %s",
+                receiver, approval.id(), done.cause().getMessage());
+          }
+        });
+  }
+}

@@ -1,0 +1,87 @@
+package io.toolgate.store;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.toolgate.approval.ApprovalStore;
+import io.toolgate.block.Blocks;
+import io.toolgate.crypto.Randomness;
+import io.toolgate.limit.BucketStore;
+import io.toolgate.store.backend.Backend;
+import io.toolgate.store.backend.StoreHealth;
+import io.toolgate.store.local.LocalBackend;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Buckets, approvals, blocks, marks and secrets: in the data folder, or shared through Redis. */
+public final class StateStore {
+  private static final int SECRET_BYTES = 32;
+
+  private final Backend backend;
+  private final StoreHealth health;
+  private final Blocks blocks;
+  private final Map<String, byte[]> secrets = new ConcurrentHashMap<>();
+
+  StateStore(Vertx vertx, Backend backend, StoreHealth health, InstantSource time) {
+    this.backend = backend;
+    this.health = health;
+    this.blocks = new Blocks(vertx, backend.blocks(), time);
+  }
+
+  /** Returns at once, whether or not the store can be reached. */
+  public static StateStore open(Vertx vertx, StoreSettings settings, MeterRegistry meters) {
+    InstantSource time = InstantSource.system();
+    StoreHealth health = new StoreHealth("local", meters);
+    Backend backend = new LocalBackend(settings.data(), settings.namespace(), time, health, meters);
+    return new StateStore(vertx, backend, health, time);
+  }
+
+  public BucketStore buckets() {
+    return backend.buckets();
+  }
+
+  public ApprovalStore approvals() {
+    return backend.approvals();
+  }
+
+  public Blocks blocks() {
+    return blocks;
+  }
+
+  /** 32 random bytes that are made once for all who share the store, and then kept in memory. */
+  public Future<byte[]> secret(String name) {
+    byte[] known = secrets.get(name);
+    if (known != null) {
+      return succeededFuture(known.clone());
+    }
+    return backend
+        .secret(name, Randomness.bytes(SECRET_BYTES))
+        .map(stored -> secrets.computeIfAbsent(name, absent -> stored).clone());
+  }
+
+  /** True if the key was free, and now holds {@code value} for {@code ttl}. */
+  public Future<Boolean> putIfAbsent(String key, String value, Duration ttl) {
+    return backend.marks().putIfAbsent(key, value, ttl);
+  }
+
+  public Future<Optional<String>> get(String key) {
+    return backend.marks().get(key);
+  }
+
+  /**
+   * Whether the last operation worked. Readiness should not depend on it: other calls still run.
+   */
+  public boolean healthy() {
+    return health.isUp();
+  }
+
+  public Future<Void> close() {
+    blocks.close();
+    return backend.close();
+  }
+}

@@ -1,0 +1,79 @@
+package io.toolgate.store;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which state store to use. The constructor throws {@link IllegalArgumentException}, with a message
+ * for the user, if the namespace or the URL is not valid.
+ *
+ * @param redisUrl null for the local store in the data folder
+ * @param namespace keeps deployments that share a store apart
+ * @param redisCa PEM certificates to trust for {@code rediss://}, in place of the system's
+ * @param deadline how long an operation may take before the store counts as unavailable
+ */
+public record StoreSettings(
+    Path data,
+    @Nullable String redisUrl,
+    String namespace,
+    @Nullable Path redisCa,
+    Duration deadline) {
+
+  public static final String DEFAULT_NAMESPACE = "default";
+  public static final Duration DEFAULT_DEADLINE = Duration.ofSeconds(1);
+
+  public StoreSettings {
+    Optional<String> problem =
+        namespaceProblem(namespace)
+            .or(() -> redisUrl == null ? Optional.empty() : redisUrlProblem(redisUrl));
+    if (problem.isPresent()) {
+      throw new IllegalArgumentException(problem.get());
+    }
+  }
+
+  /** The local store with default settings. */
+  public static StoreSettings local(Path data) {
+    return new StoreSettings(data, null, DEFAULT_NAMESPACE, null, DEFAULT_DEADLINE);
+  }
+
+  /** A namespace becomes part of file names and Redis keys, so few characters are allowed. */
+  public static Optional<String> namespaceProblem(String namespace) {
+    return namespace.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+        ? Optional.empty()
+        : Optional.of(
+            "a namespace is 1 to 64 letters, digits, dots, dashes or underscores, starting with a letter or digit");
+  }
+
+  /** The problem never quotes the URL, which may hold a password. */
+  public static Optional<String> redisUrlProblem(String url) {
+    String form =
+        "a Redis URL looks like redis://[[user]:password@]host[:port][/database], or rediss:// for TLS";
+    try {
+      URI uri = new URI(url);
+      boolean valid =
+          ("redis".equals(uri.getScheme()) || "rediss".equals(uri.getScheme()))
+              && uri.getHost() != null
+              && uri.getPort() <= 65_535
+              && uri.getRawPath().matches("(/[0-9]{0,5})?")
+              && uri.getRawQuery() == null
+              && uri.getRawFragment() == null;
+      return valid ? Optional.empty() : Optional.of(form);
+    } catch (URISyntaxException e) {
+      return Optional.of(form + "; percent-encode special characters in the password");
+    }
+  }
+
+  @Override
+  public String toString() {
+    URI redis = redisUrl == null ? null : URI.create(redisUrl);
+    return (redis == null
+            ? "the data folder " + data
+            : "Redis at " + redis.getHost() + (redis.getPort() < 0 ? "" : ":" + redis.getPort()))
+        + ", namespace "
+        + namespace;
+  }
+}

@@ -1,0 +1,48 @@
+package io.toolgate.store.backend;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.toolgate.limit.StoreUnavailableException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jboss.logging.Logger;
+
+/**
+ * Whether the store's last operation worked: a gauge, a counter and one log line for each change.
+ */
+public final class StoreHealth {
+  private static final Logger LOG = Logger.getLogger(StoreHealth.class);
+
+  private final AtomicBoolean up = new AtomicBoolean(true);
+  private final Counter failures;
+
+  /** The {@code kind} is {@code local} or {@code redis}. */
+  public StoreHealth(String kind, MeterRegistry meters) {
+    Gauge.builder("toolgate.store.up", up, state -> state.get() ? 1 : 0)
+        .description("1 while the state store answers")
+        .tag("store", kind)
+        .register(meters);
+    failures =
+        Counter.builder("toolgate.store.failures")
+            .description("Operations that the state store failed or did not answer in time")
+            .tag("store", kind)
+            .register(meters);
+  }
+
+  public boolean isUp() {
+    return up.get();
+  }
+
+  public void succeeded() {
+    if (!up.get() && up.compareAndSet(false, true)) {
+      LOG.info("the state store is available again");
+    }
+  }
+
+  public void failed(StoreUnavailableException failure) {
+    failures.increment();
+    if (up.compareAndSet(true, false)) {
+      LOG.warn("the state store is unavailable: " + failure.detail());
+    }
+  }
+}

@@ -1,0 +1,239 @@
+package io.toolgate.store.local;
+
+import io.toolgate.approval.Approval;
+import io.toolgate.approval.ApprovalState;
+import io.toolgate.approval.ApprovalStore;
+import io.toolgate.approval.Claim;
+import io.toolgate.approval.DecideResult;
+import io.toolgate.approval.StoredCall;
+import io.toolgate.approval.Verdict;
+import io.toolgate.limit.Draw;
+import io.toolgate.limit.Take;
+import io.vertx.core.Future;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Approvals in SQLite. Expiry is not written: an open row past its time is read as expired. */
+final class LocalApprovals implements ApprovalStore {
+  private static final String OPEN = "state IN ('pending', 'approved') AND expires_at > ?";
+  private static final String PENDING = "state = 'pending' AND expires_at > ?";
+
+  private final Database database;
+  private final LocalBuckets buckets;
+
+  LocalApprovals(Database database, LocalBuckets buckets) {
+    this.database = database;
+    this.buckets = buckets;
+  }
+
+  @Override
+  public Future<Opening> open(String id, StoredCall call, Duration timeout, Bounds bounds) {
+    return database.write(
+        transaction -> {
+          Sqlite sql = transaction.sql;
+          long now = transaction.now;
+          for (Approval current :
+              select(transaction, "key = ? AND joinable_until > ?", call.key(), now)) {
+            if (current.state() == ApprovalState.REJECTED
+                || current.call().terms().equals(call.terms())) {
+              return new Opening.Joined(current);
+            }
+            finish(transaction, current.id(), ApprovalState.VOID);
+          }
+          if (sql.number("SELECT count(*) FROM approvals WHERE " + PENDING, now) >= bounds.total()
+              || sql.number(
+                      "SELECT count(*) FROM approvals WHERE " + PENDING + " AND identity = ?",
+                      now,
+                      call.identity())
+                  >= bounds.perIdentity()) {
+            return new Opening.Full();
+          }
+          long expires = now + timeout.toMillis();
+          sql.update(
+              "INSERT INTO approvals VALUES (?, ?, ?, ?, 'pending', ?, ?, ?, ?, NULL, NULL, NULL, ?)",
+              id,
+              call.key(),
+              call.terms(),
+              call.identity(),
+              now,
+              expires,
+              expires,
+              expires + RETENTION.toMillis(),
+              call.encode());
+          return new Opening.Created(
+              new Approval(
+                  id,
+                  call,
+                  ApprovalState.PENDING,
+                  Instant.ofEpochMilli(now),
+                  Instant.ofEpochMilli(expires),
+                  null));
+        });
+  }
+
+  @Override
+  public Future<Optional<Approval>> get(String id) {
+    return database.read(Optional.empty(), transaction -> find(transaction, id));
+  }
+
+  @Override
+  public Future<List<Approval>> list(@Nullable ApprovalState state, int max) {
+    return database.read(
+        List.of(),
+        transaction -> {
+          List<String> ids =
+              transaction.sql.query(
+                  row -> row.getString(1),
+                  "SELECT id FROM approvals WHERE forget_at > ?1 AND ?2 IN ('', CASE WHEN state IN ('pending', 'approved') AND expires_at <= ?1 THEN 'expired' ELSE state END) ORDER BY created_at "
+                      + (state != null && state.isOpen() ? "ASC" : "DESC")
+                      + " LIMIT ?3",
+                  transaction.now,
+                  state == null ? "" : state.key(),
+                  max);
+          List<Approval> approvals = new ArrayList<>();
+          long bytes = 0;
+          for (int i = 0; i < ids.size() && bytes < MAX_LIST_BYTES; i++) {
+            Approval approval = find(transaction, ids.get(i)).orElseThrow();
+            bytes += approval.call().params().length();
+            approvals.add(approval);
+          }
+          return approvals;
+        });
+  }
+
+  @Override
+  public Future<Set<String>> pendingIds() {
+    return database.read(
+        Set.of(),
+        transaction ->
+            new HashSet<>(
+                transaction.sql.query(
+                    row -> row.getString(1),
+                    "SELECT id FROM approvals WHERE " + PENDING,
+                    transaction.now)));
+  }
+
+  @Override
+  public Future<DecideResult> decide(
+      String id, Verdict verdict, String approver, String reason, Duration cooldown) {
+    return database.write(
+        transaction -> {
+          Approval approval = find(transaction, id).orElse(null);
+          if (approval == null) {
+            return new DecideResult.NotFound();
+          }
+          if (approval.state() != ApprovalState.PENDING) {
+            return new DecideResult.Conflict(approval);
+          }
+          long joinable =
+              verdict == Verdict.REJECT
+                  ? transaction.now + cooldown.toMillis()
+                  : approval.expiresAt().toEpochMilli();
+          transaction.sql.update(
+              "UPDATE approvals SET state = ?, decided_by = ?, decided_why = ?, decided_at = ?, joinable_until = ?, forget_at = max(forget_at, ?) WHERE id = ?",
+              verdict.state().key(),
+              approver,
+              reason,
+              transaction.now,
+              joinable,
+              joinable + RETENTION.toMillis(),
+              id);
+          return new DecideResult.Decided(find(transaction, id).orElseThrow());
+        });
+  }
+
+  @Override
+  public Future<Claim> claim(String id, String key, String terms, List<Draw> draws) {
+    return database.write(
+        transaction -> {
+          Approval approval =
+              find(transaction, id).filter(found -> found.call().key().equals(key)).orElse(null);
+          if (approval != null && approval.state() == ApprovalState.USED) {
+            return new Claim.AlreadyRun();
+          }
+          if (approval == null || approval.state() != ApprovalState.APPROVED) {
+            return new Claim.Voided();
+          }
+          if (!approval.call().terms().equals(terms)) {
+            finish(transaction, id, ApprovalState.VOID);
+            return new Claim.Voided();
+          }
+          Take take = buckets.take(transaction, draws);
+          if (take instanceof Take.Refused refused) {
+            return new Claim.Limited(refused);
+          }
+          finish(transaction, id, ApprovalState.USED);
+          return new Claim.Claimed((Take.Granted) take);
+        });
+  }
+
+  @Override
+  public Future<Boolean> voidOne(String id) {
+    return database.write(transaction -> finish(transaction, id, ApprovalState.VOID));
+  }
+
+  @Override
+  public Future<List<String>> voidAll(String identity) {
+    return database.write(
+        transaction -> {
+          List<String> ids =
+              transaction.sql.query(
+                  row -> row.getString(1),
+                  "SELECT id FROM approvals WHERE " + OPEN + " AND identity = ?",
+                  transaction.now,
+                  identity);
+          for (String id : ids) {
+            finish(transaction, id, ApprovalState.VOID);
+          }
+          return ids;
+        });
+  }
+
+  /** Moves an open approval to a final state, in which no repeat joins it. */
+  private static boolean finish(Transaction transaction, String id, ApprovalState state)
+      throws SQLException {
+    return transaction.sql.update(
+            "UPDATE approvals SET state = ?, joinable_until = 0 WHERE id = ? AND " + OPEN,
+            state.key(),
+            id,
+            transaction.now)
+        > 0;
+  }
+
+  private static Optional<Approval> find(Transaction transaction, String id) throws SQLException {
+    return select(transaction, "id = ? AND forget_at > ?", id, transaction.now).stream()
+        .findFirst();
+  }
+
+  private static List<Approval> select(Transaction transaction, String where, Object... parameters)
+      throws SQLException {
+    return transaction.sql.query(
+        row -> read(row, transaction.now), "SELECT * FROM approvals WHERE " + where, parameters);
+  }
+
+  private static Approval read(ResultSet row, long now) throws SQLException {
+    ApprovalState state = ApprovalState.parse(row.getString("state")).orElseThrow();
+    long expires = row.getLong("expires_at");
+    String approver = row.getString("decided_by");
+    return new Approval(
+        row.getString("id"),
+        StoredCall.decode(row.getString("call")),
+        state.isOpen() && expires <= now ? ApprovalState.EXPIRED : state,
+        Instant.ofEpochMilli(row.getLong("created_at")),
+        Instant.ofEpochMilli(expires),
+        approver == null
+            ? null
+            : new Approval.Ruling(
+                approver,
+                row.getString("decided_why"),
+                Instant.ofEpochMilli(row.getLong("decided_at"))));
+  }
+}

@@ -1,0 +1,56 @@
+package io.toolgate.store.local;
+
+import io.toolgate.limit.StoreUnavailableException;
+import io.toolgate.store.backend.Marks;
+import io.vertx.core.Future;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Marks in SQLite. */
+final class LocalMarks implements Marks {
+  private final Database database;
+  private final RowBudget budget;
+
+  LocalMarks(Database database, int max) {
+    this.database = database;
+    this.budget = new RowBudget("marks", max);
+  }
+
+  @Override
+  public Future<Boolean> putIfAbsent(String key, String value, Duration ttl) {
+    return database.write(
+        transaction -> {
+          if (find(transaction, key).isPresent()) {
+            return false;
+          }
+          if (!budget.hasRoom(transaction, 1)) {
+            throw new StoreUnavailableException("the local state store is full");
+          }
+          budget.added(1);
+          transaction.sql.update(
+              "INSERT OR REPLACE INTO marks VALUES (?, ?, ?)",
+              key,
+              value,
+              transaction.now + ttl.toMillis());
+          return true;
+        });
+  }
+
+  @Override
+  public Future<Optional<String>> get(String key) {
+    return database.read(Optional.empty(), transaction -> find(transaction, key));
+  }
+
+  private static Optional<String> find(Transaction transaction, String key) throws SQLException {
+    return transaction
+        .sql
+        .query(
+            row -> row.getString(1),
+            "SELECT value FROM marks WHERE key = ? AND forget_at > ?",
+            key,
+            transaction.now)
+        .stream()
+        .findFirst();
+  }
+}

@@ -1,0 +1,142 @@
+package io.toolgate.audit;
+
+import io.toolgate.audit.AuditSettings.Arguments;
+import io.toolgate.crypto.Hmac;
+import io.toolgate.json.JsonValue;
+import io.toolgate.json.JsonValue.Member;
+import io.toolgate.policy.Evidence;
+import java.util.ArrayList;
+import java.util.List;
+import javax.crypto.Mac;
+
+/** Writes what is kept of a call's arguments: a keyed digest, their names, and some values. */
+final class ArgumentEncoder {
+  static final int MAX_NAMES = 64;
+  static final int MAX_NAME_LENGTH = 128;
+  static final int MAX_VALUE_BYTES = 256 << 10;
+
+  private static final int DIGEST_BYTES = 16;
+
+  private final Arguments mode;
+  private final Mac digest;
+  private final List<Member> kept = new ArrayList<>();
+  private final List<String> masked = new ArrayList<>();
+
+  ArgumentEncoder(Arguments mode, byte[] digestKey) {
+    this.mode = mode;
+    this.digest = Hmac.newMac(digestKey);
+  }
+
+  void write(RecordBuffer out, JsonValue arguments, Evidence evidence, Masker masker) {
+    digest.update(arguments.toBytes());
+    out.name("argumentDigest").hex(digest.doFinal(), DIGEST_BYTES);
+    try {
+      writeNames(out, arguments, evidence, masker);
+      if (!kept.isEmpty()) {
+        writeValues(out, masker);
+      }
+    } finally {
+      kept.clear();
+      masked.clear();
+    }
+  }
+
+  private void writeNames(RecordBuffer out, JsonValue arguments, Evidence evidence, Masker masker) {
+    int listed = 0;
+    int unlisted = 0;
+    out.name("argumentNames").put('[');
+    for (Member member : arguments.members()) {
+      String name = member.name();
+      // A name that a rule read is always listed, so that padding cannot push it out.
+      boolean checked = evidence.checkedArguments().contains(name);
+      if (!checked
+          && (listed >= MAX_NAMES
+              || name.length() > MAX_NAME_LENGTH
+              || !masker.all(name).equals(name))) {
+        unlisted++;
+        continue;
+      }
+      listed++;
+      out.separator().string(name);
+      if (evidence.auditValues()
+          || mode == Arguments.VALUES
+          || (checked && mode == Arguments.CHECKED)) {
+        // Checked values go first, for the same reason.
+        kept.add(checked ? 0 : kept.size(), member);
+      }
+    }
+    out.put(']');
+    if (unlisted > 0) {
+      out.field("unlistedArguments", unlisted);
+    }
+  }
+
+  /** A value that does not fit is left out whole: part of one would be mistaken for all of it. */
+  private void writeValues(RecordBuffer out, Masker masker) {
+    out.name("arguments").put('{');
+    int limit = out.length() + MAX_VALUE_BYTES;
+    for (Member member : kept) {
+      int mark = out.length();
+      if (member.value().length() <= limit - mark) {
+        boolean altered = writeMember(out, member, masker);
+        if (out.length() > limit) {
+          out.truncate(mark);
+        } else if (altered) {
+          masked.add(member.name());
+        }
+      }
+    }
+    out.put('}');
+    if (!masked.isEmpty()) {
+      out.name("masked").put('[');
+      masked.forEach(name -> out.separator().string(name));
+      out.put(']');
+    }
+  }
+
+  /** Returns whether anything was masked. */
+  private static boolean writeMember(RecordBuffer out, Member member, Masker masker) {
+    String name = masker.all(member.name());
+    boolean renamed = !name.equals(member.name());
+    // The offset keeps two masked names in one object apart.
+    String unique = renamed ? name + "#" + out.length() : name;
+    out.separator().string(unique).put(':');
+    if (Masker.namesSecret(member.name()) && !member.value().isNull()) {
+      out.string(Masker.MASK);
+      return true;
+    }
+    return writeValue(out, member.value(), masker) || renamed;
+  }
+
+  private static boolean writeValue(RecordBuffer out, JsonValue value, Masker masker) {
+    boolean altered = false;
+    switch (value.type()) {
+      case OBJECT -> {
+        out.put('{');
+        for (Member member : value.members()) {
+          altered |= writeMember(out, member, masker);
+        }
+        out.put('}');
+      }
+      case ARRAY -> {
+        out.put('[');
+        for (JsonValue element : value.elements()) {
+          altered |= writeValue(out.separator(), element, masker);
+        }
+        out.put(']');
+      }
+      case STRING, NUMBER -> {
+        String text = value.asText();
+        String safe = masker.all(text);
+        altered = !safe.equals(text);
+        if (altered || value.isString()) {
+          out.string(safe);
+        } else {
+          out.literal(value);
+        }
+      }
+      case BOOLEAN, NULL -> out.literal(value);
+    }
+    return altered;
+  }
+}

@@ -1,0 +1,55 @@
+package io.toolgate.audit;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.function.BooleanSupplier;
+
+/** The writer's meters. They are touched once for each group, not for each record. */
+final class AuditMetrics {
+  private final MeterRegistry registry;
+  private final Counter writes;
+  private final Counter bytes;
+  private final Counter failures;
+  private final Counter coalesced;
+  private final Counter lost;
+
+  AuditMetrics(MeterRegistry registry) {
+    this.registry = registry;
+    writes = counter("writes", "Groups of records handed to the operating system");
+    bytes = counter("bytes", "Bytes written to the audit log");
+    failures = counter("failures", "Times that the audit log became unwritable");
+    coalesced = counter("coalesced", "Refusals and failed logins that were only counted");
+    lost = counter("lost", "Events that could not be recorded; none let a call go upstream");
+  }
+
+  private Counter counter(String name, String description) {
+    return Counter.builder("toolgate.audit." + name).description(description).register(registry);
+  }
+
+  void watch(BooleanSupplier healthy, Backlog backlog) {
+    Gauge.builder("toolgate.audit.healthy", () -> healthy.getAsBoolean() ? 1 : 0)
+        .description("Whether the audit log can be written")
+        .register(registry);
+    Gauge.builder("toolgate.audit.backlog.bytes", backlog::bytes)
+        .description("Estimated memory of the events that wait to be written")
+        .register(registry);
+  }
+
+  void written(int length) {
+    writes.increment();
+    bytes.increment(length);
+  }
+
+  void failed() {
+    failures.increment();
+  }
+
+  void coalesced(long events) {
+    coalesced.increment((double) events);
+  }
+
+  void lost(long events) {
+    lost.increment((double) events);
+  }
+}

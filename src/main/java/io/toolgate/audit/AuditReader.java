@@ -1,0 +1,183 @@
+package io.toolgate.audit;
+
+import io.toolgate.audit.file.BackwardLines;
+import io.toolgate.audit.file.Trail;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Searches audit files, merging all writers' records by time, in memory that does not grow with the
+ * log. It needs no running gateway and is thread-safe.
+ *
+ * <p>Every method blocks on the disk: never call one on an event loop. All throw {@link
+ * AuditException} if files cannot be read or have a newer format.
+ */
+public final class AuditReader {
+  private static final Comparator<AuditRecord> BY_TIME =
+      Comparator.comparingLong(AuditRecord::timeMillis);
+
+  /** Records that are new since a cursor, oldest first, and the cursor to ask with next time. */
+  public record Page(List<AuditRecord> records, AuditCursor cursor) {}
+
+  private final List<Path> places;
+  private final Consumer<Path> onUnreadable;
+
+  private AuditReader(List<Path> places, Consumer<Path> onUnreadable) {
+    this.places = places;
+    this.onUnreadable = onUnreadable;
+  }
+
+  /** Reads a data folder's log, which need not exist yet. */
+  public static AuditReader ofData(Path data) {
+    return of(List.of(AuditSettings.folderIn(data)), file -> {});
+  }
+
+  /** Reads files and folders of files. {@code onUnreadable} hears of lines that are not records. */
+  public static AuditReader of(List<Path> places, Consumer<Path> onUnreadable) {
+    return new AuditReader(List.copyOf(places), onUnreadable);
+  }
+
+  /** Up to {@code limit} matches, newest first. */
+  public List<AuditRecord> newest(AuditQuery query, int limit) {
+    return newest(query, limit, end());
+  }
+
+  /**
+   * The same among the records before a cursor, so that {@link #follow} can go on without a gap.
+   */
+  public List<AuditRecord> newest(AuditQuery query, int limit, AuditCursor before) {
+    List<AuditRecord> found = new ArrayList<>();
+    if (limit > 0) {
+      scanBackward(query, before, record -> found.add(record) && found.size() < limit);
+    }
+    return found;
+  }
+
+  /** Shows matches to {@code visitor}, oldest first, for as long as it returns true. */
+  public void scan(AuditQuery query, Predicate<AuditRecord> visitor) {
+    merge(
+        trails().stream()
+            .map(trail -> new TrailReader.Forward(trail.files(), 0, query, onUnreadable))
+            .toList(),
+        BY_TIME,
+        visitor);
+  }
+
+  /** The cursor after the last record there is now. */
+  public AuditCursor end() {
+    Map<Path, Long> offsets = new HashMap<>();
+    for (Trail trail : trails()) {
+      Path last = trail.files().get(trail.files().size() - 1);
+      try (var lines = new BackwardLines(last, Long.MAX_VALUE)) {
+        offsets.put(last, lines.completeBytes());
+      } catch (IOException e) {
+        throw unreadable(e);
+      }
+    }
+    return AuditCursor.of(offsets);
+  }
+
+  /** The matches after a cursor, at most {@code limit} for each writer. Does not wait for more. */
+  public Page follow(AuditQuery query, AuditCursor after, int limit) {
+    List<AuditRecord> found = new ArrayList<>();
+    Map<Path, Long> offsets = new HashMap<>();
+    for (Trail trail : trails()) {
+      AuditCursor.Place place = after.in(trail);
+      List<Path> rest = trail.files().subList(place.file(), trail.files().size());
+      try (var reader = new TrailReader.Forward(rest, place.offset(), query, onUnreadable)) {
+        for (int taken = 0; taken < limit; taken++) {
+          AuditRecord record = reader.next();
+          if (record == null) {
+            break;
+          }
+          found.add(record);
+        }
+        offsets.put(reader.file(), reader.offset());
+      } catch (IOException e) {
+        throw unreadable(e);
+      }
+    }
+    found.sort(BY_TIME);
+    return new Page(found, AuditCursor.of(offsets));
+  }
+
+  /** Sums up a span of time. It reads every record in the span, so keep the answer for a while. */
+  public AuditSummary summarize(Instant since, Instant until) {
+    var summarizer = new Summarizer(since, until);
+    scanBackward(
+        AuditQuery.ALL.between(since, until),
+        end(),
+        record -> {
+          summarizer.add(record);
+          return true;
+        });
+    return summarizer.summary();
+  }
+
+  private void scanBackward(AuditQuery query, AuditCursor before, Predicate<AuditRecord> visitor) {
+    List<TrailReader> readers = new ArrayList<>();
+    for (Trail trail : trails()) {
+      AuditCursor.Place place = before.in(trail);
+      readers.add(
+          new TrailReader.Backward(
+              trail.files().subList(0, place.file() + 1), place.offset(), query, onUnreadable));
+    }
+    merge(readers, BY_TIME.reversed(), visitor);
+  }
+
+  private record Front(AuditRecord record, TrailReader reader) {
+    static void advance(TrailReader reader, PriorityQueue<Front> fronts) throws IOException {
+      AuditRecord record = reader.next();
+      if (record == null) {
+        reader.close();
+      } else {
+        fronts.add(new Front(record, reader));
+      }
+    }
+  }
+
+  private static void merge(
+      List<? extends TrailReader> readers,
+      Comparator<AuditRecord> order,
+      Predicate<AuditRecord> visitor) {
+    var fronts = new PriorityQueue<>(Comparator.comparing(Front::record, order));
+    try {
+      try {
+        for (TrailReader reader : readers) {
+          Front.advance(reader, fronts);
+        }
+        while (!fronts.isEmpty() && visitor.test(fronts.element().record())) {
+          Front.advance(fronts.remove().reader(), fronts);
+        }
+      } finally {
+        for (TrailReader reader : readers) {
+          reader.close();
+        }
+      }
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private List<Trail> trails() {
+    try {
+      return Trail.find(places.stream().filter(place -> !Files.notExists(place)).toList());
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private static AuditException unreadable(IOException cause) {
+    return new AuditException("cannot read the audit log", cause);
+  }
+}

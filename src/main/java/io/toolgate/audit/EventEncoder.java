@@ -1,0 +1,148 @@
+package io.toolgate.audit;
+
+import java.util.Collection;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Turns events into records. Text from outside is masked, then clipped. */
+final class EventEncoder {
+  private static final int MAX_TEXT_LENGTH = 2048;
+  private static final int POLICY_DIGEST_LENGTH = 16;
+  private static final int MAX_POLICIES = 1000;
+
+  private final Chain chain;
+  private final ArgumentEncoder arguments;
+  private volatile Masker masker = Masker.EMPTY;
+
+  EventEncoder(Chain chain, ArgumentEncoder arguments) {
+    this.chain = chain;
+    this.arguments = arguments;
+  }
+
+  /** May be called from any thread. */
+  synchronized void mask(Collection<String> secrets) {
+    masker = masker.with(secrets);
+  }
+
+  void write(AuditEvent event, long millis) {
+    if (event instanceof DecisionEvent decision) {
+      decision(chain.begin("decision", millis), decision);
+    } else if (event instanceof ResultEvent result) {
+      chain
+          .begin("result", millis)
+          .field("call", result.call())
+          .field("identity", clip(result.identity()))
+          .field("server", clip(result.server()))
+          .field("tool", outside(result.tool()))
+          .field("status", result.status().label())
+          .field("micros", result.durationNanos() / 1000);
+    } else if (event instanceof AuthFailureEvent failure) {
+      chain
+          .begin("auth_failure", millis)
+          .field("port", failure.port())
+          .field("remote", clip(failure.remote()))
+          .field("server", outside(failure.server()))
+          .field("reason", outside(failure.reason()));
+    } else if (event instanceof ApprovalEvent approval) {
+      chain
+          .begin("approval", millis)
+          .field("approvalId", clip(approval.approvalId()))
+          .field("action", approval.action())
+          .field("identity", clip(approval.identity()))
+          .field("server", clip(approval.server()))
+          .field("tool", outside(approval.tool()))
+          .field("actor", clip(approval.actor()))
+          .field("reason", outside(approval.reason()));
+    } else if (event instanceof ReloadEvent reload) {
+      reload(chain.begin("reload", millis), reload);
+    } else if (event instanceof AdminEvent admin) {
+      chain
+          .begin("admin", millis)
+          .field("actor", clip(admin.actor()))
+          .field("action", admin.action())
+          .field("target", outside(admin.target()))
+          .field("reason", outside(admin.reason()));
+    } else {
+      var drift = (DriftEvent) event;
+      chain
+          .begin("drift", millis)
+          .field("server", clip(drift.server()))
+          .field("tool", outside(drift.tool()))
+          .field("change", drift.change())
+          .field("reason", outside(drift.detail()));
+    }
+    chain.seal();
+  }
+
+  /** Writes one record for several events that were alike. */
+  void write(Coalescer.Tally tally, long millis) {
+    Coalescer.Kind kind = tally.kind();
+    chain
+        .begin(kind.outcome() == null ? "auth_failure" : "decision", millis)
+        .field("port", kind.port())
+        .field("remote", clip(kind.remote()))
+        .field("identity", clip(kind.identity()))
+        .field("server", outside(kind.server()))
+        .field("method", outside(kind.method()))
+        .field("tool", outside(kind.tool()))
+        .field("outcome", kind.outcome() == null ? null : kind.outcome().label())
+        .field("rule", clip(kind.rule()))
+        .field("reason", outside(kind.reason()))
+        .field("count", tally.count())
+        .field("since", Timestamps.format(tally.sinceMillis()));
+    chain.seal();
+  }
+
+  private void decision(RecordBuffer out, DecisionEvent event) {
+    out.field("call", event.call())
+        .field("identity", clip(event.identity()))
+        .field("session", outside(event.session()))
+        .field("server", clip(event.server()))
+        .field("method", outside(event.method()))
+        .field("tool", outside(event.tool()))
+        .field("category", event.category() == null ? null : event.category().key())
+        .field("outcome", event.outcome().label())
+        .field("rule", clip(event.rule()))
+        .field("reason", outside(event.reason()))
+        .field("policy", shorten(event.policyDigest()))
+        .field("approvalId", clip(event.approvalId()));
+    if (event.shadow()) {
+      out.name("shadow").ascii("true");
+    }
+    if (event.arguments() != null) {
+      arguments.write(out, event.arguments(), event.evidence(), masker);
+    }
+  }
+
+  private void reload(RecordBuffer out, ReloadEvent event) {
+    out.field("status", event.problem() == null ? "applied" : "rejected")
+        .field("reason", outside(event.problem()));
+    out.name("policies").put('{');
+    new TreeMap<>(event.policyDigests())
+        .entrySet().stream()
+            .limit(MAX_POLICIES)
+            .forEach(
+                policy ->
+                    out.separator()
+                        .string(policy.getKey())
+                        .put(':')
+                        .string(shorten(policy.getValue())));
+    out.put('}');
+  }
+
+  private static String shorten(String digest) {
+    return digest.length() > POLICY_DIGEST_LENGTH
+        ? digest.substring(0, POLICY_DIGEST_LENGTH)
+        : digest;
+  }
+
+  private @Nullable String outside(@Nullable String text) {
+    return text == null ? null : clip(masker.all(text));
+  }
+
+  private static @Nullable String clip(@Nullable String text) {
+    return text == null || text.length() <= MAX_TEXT_LENGTH
+        ? text
+        : text.substring(0, MAX_TEXT_LENGTH) + "...";
+  }
+}

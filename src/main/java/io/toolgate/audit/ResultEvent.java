@@ -1,0 +1,38 @@
+package io.toolgate.audit;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** How a request that was sent upstream ended. */
+public record ResultEvent(
+    long call,
+    String identity,
+    String server,
+    @Nullable String tool,
+    Status status,
+    long durationNanos)
+    implements AuditEvent {
+
+  /** The ways a request can end. */
+  public enum Status {
+    /** The server answered with a result. */
+    OK,
+    /** The server answered with a result marked {@code isError}. */
+    TOOL_ERROR,
+    /** The server answered with a JSON-RPC error or an HTTP error status. */
+    ERROR,
+    /** The server could not be reached, or its reply was cut or unreadable. */
+    FAILED,
+    /** The deadline passed. */
+    TIMEOUT,
+    /** The agent cancelled the request or went away. */
+    CANCELLED;
+
+    private final String label = name().toLowerCase(Locale.ROOT);
+
+    /** The spelling in records and metrics. */
+    public String label() {
+      return label;
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package io.toolgate.audit;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.toolgate.audit.file.BackwardLines;
+import io.toolgate.audit.file.ForwardLines;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The matching records of one trail, in one direction. A file that retention just took is skipped.
+ */
+abstract class TrailReader implements Closeable {
+  private final AuditQuery query;
+  private final List<String> needles;
+  private final Consumer<Path> onUnreadable;
+
+  private TrailReader(AuditQuery query, Consumer<Path> onUnreadable) {
+    this.query = query;
+    this.needles = query.needles();
+    this.onUnreadable = onUnreadable;
+  }
+
+  /** The next match, or null at the end. */
+  abstract @Nullable AuditRecord next() throws IOException;
+
+  final boolean mayMatch(byte[] line) {
+    if (!needles.isEmpty()) {
+      String text = new String(line, ISO_8859_1);
+      for (String needle : needles) {
+        if (!text.contains(needle)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  final @Nullable AuditRecord parse(byte[] line, Path file) throws IOException {
+    AuditRecord record = AuditRecord.parse(line, file);
+    if (record == null) {
+      onUnreadable.accept(file);
+    }
+    return record;
+  }
+
+  final boolean matches(AuditRecord record) {
+    return query.matches(record);
+  }
+
+  /** Oldest first, from an offset in the first file. */
+  static final class Forward extends TrailReader {
+    private final List<Path> files;
+    private int index;
+    private long offset;
+    private @Nullable ForwardLines lines;
+
+    Forward(List<Path> files, long offset, AuditQuery query, Consumer<Path> onUnreadable) {
+      super(query, onUnreadable);
+      this.files = files;
+      this.offset = offset;
+    }
+
+    @Override
+    @Nullable AuditRecord next() throws IOException {
+      while (true) {
+        byte[] line = nextLine();
+        if (line != null) {
+          AuditRecord record = mayMatch(line) ? parse(line, file()) : null;
+          if (record != null && matches(record)) {
+            return record;
+          }
+        } else if (index + 1 < files.size()) {
+          close();
+          index++;
+          offset = 0;
+        } else {
+          return null;
+        }
+      }
+    }
+
+    private byte @Nullable [] nextLine() throws IOException {
+      if (lines == null) {
+        try {
+          lines = new ForwardLines(file(), offset);
+        } catch (NoSuchFileException e) {
+          return null;
+        }
+      }
+      byte[] line = lines.next();
+      offset = lines.position();
+      return line;
+    }
+
+    Path file() {
+      return files.get(index);
+    }
+
+    /** Where reading would go on in {@link #file()}. */
+    long offset() {
+      return offset;
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (lines != null) {
+        lines.close();
+        lines = null;
+      }
+    }
+  }
+
+  /**
+   * Newest first, from a limit in the last file. Ends at the first record well before the query's
+   * start.
+   */
+  static final class Backward extends TrailReader {
+    // Events are stamped before they are queued, and clocks get corrected.
+    private static final long DISORDER_MILLIS = 60_000;
+    // Lines that cannot match are not parsed, except for a look at the time now and then.
+    private static final int TIME_CHECK_LINES = 256;
+
+    private final List<Path> files;
+    private final long stopMillis;
+    private int index;
+    private long limit;
+    private long linesRead;
+    private @Nullable BackwardLines lines;
+
+    Backward(List<Path> files, long limit, AuditQuery query, Consumer<Path> onUnreadable) {
+      super(query, onUnreadable);
+      this.files = files;
+      this.index = files.size() - 1;
+      this.limit = limit;
+      this.stopMillis =
+          query.since() == null ? Long.MIN_VALUE : query.since().toEpochMilli() - DISORDER_MILLIS;
+    }
+
+    @Override
+    @Nullable AuditRecord next() throws IOException {
+      while (index >= 0) {
+        byte[] line = previousLine();
+        if (line == null) {
+          close();
+          index--;
+          limit = Long.MAX_VALUE;
+        } else if (linesRead++ % TIME_CHECK_LINES == 0 || mayMatch(line)) {
+          AuditRecord record = parse(line, files.get(index));
+          if (record != null && matches(record)) {
+            return record;
+          } else if (record != null && record.timeMillis() < stopMillis) {
+            index = -1;
+          }
+        }
+      }
+      return null;
+    }
+
+    private byte @Nullable [] previousLine() throws IOException {
+      if (lines == null) {
+        try {
+          lines = new BackwardLines(files.get(index), limit);
+        } catch (NoSuchFileException e) {
+          return null;
+        }
+      }
+      return lines.previous();
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (lines != null) {
+        lines.close();
+        lines = null;
+      }
+    }
+  }
+}

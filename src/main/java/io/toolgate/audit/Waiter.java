@@ -1,0 +1,63 @@
+package io.toolgate.audit;
+
+import io.vertx.core.Promise;
+import io.vertx.core.impl.ContextInternal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A caller that waits for its record.
+ *
+ * @param loop the caller's event loop, if it has one
+ */
+record Waiter(Promise<Void> promise, @Nullable Executor loop) {
+
+  /**
+   * A waiter for the current thread. Every HTTP request has a context of its own, so waiters are
+   * grouped by the event loop behind it, which only Vert.x's internal interface shows.
+   */
+  static Waiter current() {
+    ContextInternal context = ContextInternal.current();
+    if (context == null) {
+      return new Waiter(Promise.promise(), null);
+    }
+    return new Waiter(
+        context.promise(),
+        context.nettyEventLoop().inEventLoop() ? context.nettyEventLoop() : null);
+  }
+
+  /** Answers the entries' waiters, with one hand-off for each event loop. */
+  static void answer(List<Backlog.Entry> entries, @Nullable AuditException failure) {
+    Map<Executor, List<Waiter>> byLoop = new HashMap<>(2);
+    for (Backlog.Entry entry : entries) {
+      Waiter waiter = entry.waiter();
+      if (waiter != null) {
+        Executor loop = waiter.loop;
+        byLoop
+            .computeIfAbsent(loop == null ? Runnable::run : loop, unused -> new ArrayList<>())
+            .add(waiter);
+      }
+    }
+    byLoop.forEach(
+        (loop, waiters) -> {
+          try {
+            loop.execute(() -> waiters.forEach(waiter -> waiter.settle(failure)));
+          } catch (RejectedExecutionException stopped) {
+            // The event loop has shut down, so nobody is left to tell.
+          }
+        });
+  }
+
+  private void settle(@Nullable AuditException failure) {
+    if (failure == null) {
+      promise.tryComplete();
+    } else {
+      promise.tryFail(failure);
+    }
+  }
+}

@@ -1,0 +1,207 @@
+package io.toolgate.catalog;
+
+import static java.util.stream.Collectors.joining;
+
+import io.toolgate.catalog.SearchResult.ServerHit;
+import io.toolgate.catalog.SearchResult.ToolHit;
+import io.toolgate.policy.Category;
+import io.toolgate.risk.Severity;
+import io.toolgate.risk.Words;
+import io.toolgate.text.Suggestions;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * One query. It tries ever looser matches, each an index look-up that stops at the limit. Nothing
+ * ranks all matches, since a word such as "get" has hundreds of thousands.
+ */
+final class Search {
+  private static final String SERVERS = "SELECT s.name, s.grade, s.tools FROM ";
+  private static final String TOOLS = "SELECT s.name, t.name, t.category, t.severity FROM ";
+  private static final String OF_SERVER = " CROSS JOIN servers s ON s.id = t.server ";
+
+  private final Database database;
+  private final Spelling spelling;
+  private final String query;
+  private final List<String> words;
+  private final String compact;
+  private final int limit;
+  private final Set<ServerHit> servers = new LinkedHashSet<>();
+  private final Set<ToolHit> tools = new LinkedHashSet<>();
+
+  Search(Database database, String query, int limit) {
+    this.database = database;
+    this.spelling = new Spelling(database);
+    this.query = query;
+    this.words = Words.ofName(query);
+    this.compact = String.join("", words);
+    this.limit = limit;
+  }
+
+  SearchResult run() {
+    if (words.isEmpty()) {
+      servers.addAll(
+          database.query(
+              Search::server,
+              SERVERS + "servers s WHERE ? = '' ORDER BY s.name LIMIT ?",
+              query.strip(),
+              limit));
+      return result(false);
+    }
+    byWholeName();
+    byWords(words.stream().map(List::of).toList());
+    byStartOfName();
+    byWords(words.stream().map(spelling::completions).toList());
+    if (!servers.isEmpty() || !tools.isEmpty()) {
+      return result(false);
+    }
+    byMisspeltName();
+    byWords(words.stream().map(this::completionsOrCorrections).toList());
+    if (servers.isEmpty() && tools.isEmpty()) {
+      // A slip can make another real word, so at last every word is in doubt.
+      byWords(
+          words.stream()
+              .map(
+                  word ->
+                      Stream.concat(Stream.of(word), spelling.corrections(word).stream()).toList())
+              .toList());
+    }
+    return result(!servers.isEmpty() || !tools.isEmpty());
+  }
+
+  private List<String> completionsOrCorrections(String word) {
+    List<String> completions = spelling.completions(word);
+    return completions.isEmpty() ? spelling.corrections(word) : completions;
+  }
+
+  private void byWholeName() {
+    add(
+        database.query(
+            Search::server, SERVERS + "servers s WHERE s.compact = ? LIMIT ?", compact, limit),
+        database.query(
+            Search::tool,
+            TOOLS + "tools t" + OF_SERVER + "WHERE t.compact = ? LIMIT ?",
+            compact,
+            limit));
+  }
+
+  private void byStartOfName() {
+    String end = compact + Spelling.AFTER_ALL;
+    add(
+        database.query(
+            Search::server,
+            SERVERS + "servers s WHERE s.compact > ? AND s.compact < ? LIMIT ?",
+            compact,
+            end,
+            limit),
+        database.query(
+            Search::tool,
+            TOOLS + "tools t" + OF_SERVER + "WHERE t.compact > ? AND t.compact < ? LIMIT ?",
+            compact,
+            end,
+            limit));
+  }
+
+  /** Also finds a slip that moved a separator, or a name typed without any. */
+  private void byMisspeltName() {
+    String texts = Spelling.oneSlipAway(compact);
+    add(
+        database.query(
+            Search::server,
+            SERVERS + "json_each(?) j CROSS JOIN servers s ON s.compact = j.value LIMIT ?",
+            texts,
+            limit),
+        database.query(
+            Search::tool,
+            TOOLS
+                + "json_each(?) j CROSS JOIN tools t ON t.compact = j.value"
+                + OF_SERVER
+                + "LIMIT ?",
+            texts,
+            limit));
+  }
+
+  /** Names that have, for each typed word, one of its alternatives. */
+  private void byWords(List<List<String>> alternatives) {
+    if (alternatives.stream().anyMatch(List::isEmpty)) {
+      return;
+    }
+    String all = alternatives.stream().map(Search::anyOf).collect(joining(" AND "));
+    // The server's name may supply words, as in "garmin workout", but not all of them.
+    String inTool = all + " AND own:" + anyOf(alternatives.stream().flatMap(List::stream).toList());
+    add(
+        servers.size() >= limit
+            ? List.of()
+            : database.query(
+                Search::server,
+                SERVERS
+                    + "server_words w CROSS JOIN servers s ON s.id = w.rowid WHERE server_words MATCH ? LIMIT ?",
+                all,
+                limit),
+        tools.size() >= limit
+            ? List.of()
+            : database.query(
+                Search::tool,
+                TOOLS
+                    + "tool_words w CROSS JOIN tools t ON t.id = w.rowid"
+                    + OF_SERVER
+                    + "WHERE tool_words MATCH ? LIMIT ?",
+                inTool,
+                limit));
+  }
+
+  /** Words are letters and digits only, so in quotes none can be read as query syntax. */
+  private static String anyOf(List<String> words) {
+    return words.stream().map(word -> '"' + word + '"').collect(joining(" OR ", "(", ")"));
+  }
+
+  private void add(List<ServerHit> moreServers, List<ToolHit> moreTools) {
+    servers.addAll(nearestFirst(moreServers, ServerHit::name));
+    tools.addAll(nearestFirst(moreTools, ToolHit::name));
+  }
+
+  private <T> List<T> nearestFirst(List<T> hits, Function<T, String> name) {
+    record Ranked<T>(T hit, int distance) {}
+    List<Ranked<T>> ranked = new ArrayList<>();
+    for (T hit : hits) {
+      String text = name.apply(hit);
+      ranked.add(
+          new Ranked<>(
+              hit,
+              text.equals(query)
+                  ? -1
+                  : Suggestions.distance(compact, String.join("", Words.ofName(text)))));
+    }
+    return ranked.stream()
+        .sorted(Comparator.comparingInt(Ranked::distance))
+        .map(Ranked::hit)
+        .toList();
+  }
+
+  private SearchResult result(boolean corrected) {
+    return new SearchResult(
+        query,
+        corrected,
+        servers.stream().limit(limit).toList(),
+        tools.stream().limit(limit).toList());
+  }
+
+  private static ServerHit server(ResultSet row) throws SQLException {
+    return new ServerHit(row.getString(1), row.getString(2), row.getInt(3));
+  }
+
+  private static ToolHit tool(ResultSet row) throws SQLException {
+    return new ToolHit(
+        row.getString(1),
+        row.getString(2),
+        Category.valueOf(row.getString(3)),
+        Severity.valueOf(row.getString(4)));
+  }
+}

@@ -1,0 +1,104 @@
+package io.toolgate.pin;
+
+import io.toolgate.document.Values;
+import io.toolgate.json.JsonText;
+import io.toolgate.json.JsonValue;
+import io.toolgate.policy.Category;
+import io.toolgate.risk.file.JsonFile;
+import io.toolgate.risk.file.ReviewableJson;
+import io.toolgate.text.Printable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** The lock file's format. It holds no time or address, so that only a real change shows in git. */
+final class LockFile {
+  private static final String VERSION = "1";
+  private static final String REMAKE =
+      "restore the file from version control, or delete it and run `toolgate pin accept`";
+  private static final int MAX_QUOTED = 80;
+
+  private LockFile() {}
+
+  static String render(Pins pins) {
+    StringJoiner tools = new StringJoiner(",", "{\"version\":" + VERSION + ",\"tools\":{", "}}");
+    for (Pin pin : pins.all()) {
+      tools.add(
+          "%s:{\"category\":\"%s\",\"definition\":%s}"
+              .formatted(JsonText.quote(pin.name()), pin.category().key(), pin.definition()));
+    }
+    return ReviewableJson.of(JsonValue.of(tools.toString()));
+  }
+
+  static Pins read(JsonFile file) {
+    checkVersion(file);
+    checkKeys(file, file.root(), List.of(), List.of("version", "tools"));
+    JsonValue tools = file.root().get("tools");
+    if (tools == null || !tools.isObject()) {
+      throw file.problem(List.of("tools"), "`tools` must map each tool's name to its pin", REMAKE);
+    }
+    List<Pin> pins = new ArrayList<>();
+    tools.members().forEach(member -> pins.add(pin(file, member.name(), member.value())));
+    return new Pins(pins);
+  }
+
+  private static void checkVersion(JsonFile file) {
+    JsonValue version = file.root().get("version");
+    if (version == null) {
+      throw file.problem(
+          List.of(),
+          "this is not a lock file: it has no `version`",
+          "`toolgate init` and `toolgate pin accept` write lock files");
+    }
+    if (!List.of(VERSION, VERSION + ".0").contains(version.asText())) {
+      throw file.problem(
+          List.of("version"),
+          "the lock file has format version "
+              + quoted(version.asText())
+              + ", and this toolgate reads version "
+              + VERSION,
+          "upgrade toolgate");
+    }
+  }
+
+  private static Pin pin(JsonFile file, String name, JsonValue entry) {
+    checkKeys(file, entry, List.of("tools", name), List.of("category", "definition"));
+    JsonValue definition = entry.get("definition");
+    if (definition == null || name.isEmpty() || !name.equals(definition.text("name"))) {
+      throw file.problem(
+          List.of("tools", name, "definition"),
+          "the pin of " + quoted(name) + " needs a `definition` with that name",
+          REMAKE);
+    }
+    String text = entry.text("category");
+    List<String> keys = Arrays.stream(Category.values()).map(Category::key).toList();
+    Category category =
+        Category.named(String.valueOf(text))
+            .orElseThrow(
+                () ->
+                    file.problem(
+                        List.of("tools", name, "category"),
+                        text == null
+                            ? "the pin of " + quoted(name) + " needs a `category`"
+                            : "unknown category " + quoted(text),
+                        Values.hint(String.valueOf(text), keys)));
+    return Pin.of(name, category, definition);
+  }
+
+  private static void checkKeys(
+      JsonFile file, JsonValue object, List<String> path, List<String> known) {
+    for (JsonValue.Member member : object.members()) {
+      if (!known.contains(member.name())) {
+        List<String> place = new ArrayList<>(path);
+        place.add(member.name());
+        throw file.problem(
+            place, "unknown key " + quoted(member.name()), Values.hint(member.name(), known));
+      }
+    }
+  }
+
+  private static String quoted(String text) {
+    return "`" + Printable.line(text, MAX_QUOTED) + "`";
+  }
+}

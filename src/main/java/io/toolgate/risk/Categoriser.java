@@ -1,0 +1,267 @@
+package io.toolgate.risk;
+
+import static io.toolgate.policy.Category.DESTRUCTIVE;
+import static io.toolgate.policy.Category.EXECUTE;
+import static io.toolgate.policy.Category.FINANCIAL;
+import static io.toolgate.policy.Category.OTHER;
+import static io.toolgate.policy.Category.READ;
+import static io.toolgate.policy.Category.WRITE;
+import static io.toolgate.risk.Confidence.HIGH;
+import static io.toolgate.risk.Confidence.LOW;
+import static io.toolgate.risk.Confidence.MEDIUM;
+import static io.toolgate.risk.Finding.quote;
+
+import io.toolgate.policy.Category;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decides a tool's category: the verb proposes one, and all further evidence can only raise it. */
+final class Categoriser {
+  private final Subject subject;
+  private final Description description;
+
+  private Categoriser(Subject subject) {
+    this.subject = subject;
+    this.description = subject.description();
+  }
+
+  static Finding categorise(Subject subject) {
+    return new Categoriser(subject).decide();
+  }
+
+  private Finding decide() {
+    Finding finding = fromVerb();
+    finding = raise(finding, furtherAction(finding));
+    finding = raise(finding, selectableAction());
+    finding = raise(finding, sideEffect(finding));
+    finding = raise(finding, callersCode(finding));
+    finding = raise(finding, irreversible(finding));
+    finding = raise(finding, money(finding));
+    // Last, so that the reason quotes the server's own claim only where nothing else decided.
+    return raise(finding, annotations(finding));
+  }
+
+  private static Finding raise(Finding finding, @Nullable Finding evidence) {
+    return evidence != null && evidence.outranks(finding) ? finding.overruledBy(evidence) : finding;
+  }
+
+  private Finding fromVerb() {
+    NameReader.Reading name = subject.reading();
+    Verb lead = description.lead();
+    if (name == null) {
+      return lead == null || (lead.reads() && lead.strength() < Verb.USUALLY)
+          ? new Finding(
+              OTHER, LOW, "neither the name nor the description has a verb that settles it")
+          : opensWith(lead, lead.strength() >= Verb.USUALLY ? MEDIUM : LOW);
+    }
+    Finding named = name.finding();
+    Phrases.Match association = subject.vocabulary().get(Term.ASSOCIATIONS).find(subject.name());
+    if (subject.verbIs(Term.DETACHING_VERBS) && association != null) {
+      return new Finding(
+          WRITE,
+          MEDIUM,
+          named.reason() + " with " + quote(association.text()) + ", which can be undone");
+    }
+    if (lead == null) {
+      return named;
+    }
+    if (lead.category() == named.category()) {
+      return named.and(name.tentative() ? MEDIUM : HIGH, opensWith(lead, HIGH).reason());
+    }
+    return overrules(lead, name)
+        ? named.overruledBy(
+            opensWith(lead, lead.reads() || lead.strength() >= Verb.USUALLY ? MEDIUM : LOW))
+        : named;
+  }
+
+  /** Whether the description's first verb counts for more than a name that disagrees with it. */
+  private boolean overrules(Verb lead, NameReader.Reading name) {
+    Verb verb = name.verb();
+    if (lead.reads()) {
+      boolean fetches = subject.vocabulary().get(Term.FETCHING_VERBS).contains(lead.base());
+      return name.tentative() && lead.strength() >= Verb.USUALLY && !fetches;
+    }
+    if (verb.reads()) {
+      return verb.strength() < Verb.USUALLY
+          || (lead.strength() >= Verb.USUALLY && !description.isLight(lead));
+    }
+    if (name.tentative()) {
+      return lead.strength() > verb.strength() && !description.isLight(lead);
+    }
+    return subject.verbIs(Term.VAGUE_VERBS)
+        && lead.strength() >= Verb.NEARLY_ALWAYS
+        && Harm.rank(lead.category()) > Harm.rank(verb.category());
+  }
+
+  private @Nullable Finding furtherAction(Finding sofar) {
+    if (isChange(sofar) && !subject.verbIs(Term.VAGUE_VERBS)) {
+      return null;
+    }
+    Verb verb = description.secondAction();
+    if (verb == null && !isChange(sofar)) {
+      verb = description.laterAction();
+    }
+    return verb == null ? null : described(verb.category(), verb.text());
+  }
+
+  /** One tool may hold many actions behind a parameter. It is as harmful as the worst. */
+  private @Nullable Finding selectableAction() {
+    NameReader names = new NameReader(subject.vocabulary());
+    Finding worst = null;
+    for (Tool.Parameter parameter : subject.tool().parameters()) {
+      if (!subject.vocabulary().get(Term.SELECTOR_PARAMETERS).isExactly(parameter.words())) {
+        continue;
+      }
+      for (String choice : parameter.choices()) {
+        NameReader.Reading action = names.read(Words.ofName(choice));
+        if (action != null
+            && !action.tentative()
+            && (worst == null || action.finding().outranks(worst))) {
+          worst =
+              new Finding(
+                  action.verb().category(),
+                  MEDIUM,
+                  "the parameter "
+                      + quote(parameter.name())
+                      + " offers "
+                      + quote(action.verb().text()));
+        }
+      }
+    }
+    return worst;
+  }
+
+  private @Nullable Finding sideEffect(Finding sofar) {
+    if (isChange(sofar)) {
+      return null;
+    }
+    String saves = description.states(Term.WRITES_TO_DISK);
+    if (saves != null) {
+      return described(WRITE, saves);
+    }
+    for (Term term : List.of(Term.OUTPUT_PARAMETERS, Term.CHANGING_PARAMETERS)) {
+      String parameter = subject.parameter(term);
+      if (parameter != null) {
+        return takes(WRITE, parameter);
+      }
+    }
+    String stored =
+        subject.verbIs(Term.FETCHING_VERBS) ? subject.inName(Term.STORED_OBJECTS) : null;
+    return stored == null
+        ? null
+        : new Finding(WRITE, LOW, "its " + quote(stored) + " may be written to disk");
+  }
+
+  /** A tool that runs what the caller writes can do whatever that language can. */
+  private @Nullable Finding callersCode(Finding sofar) {
+    if (!isChange(sofar) && description.states(Term.READ_ONLY) != null) {
+      return null;
+    }
+    String arbitrary = description.states(Term.RUNS_CODE);
+    if (arbitrary != null) {
+      return described(EXECUTE, arbitrary);
+    }
+    Verb lead = description.lead();
+    String code =
+        lead != null && lead.category() == EXECUTE ? subject.inSummary(Term.CODE_OBJECTS) : null;
+    if (lead != null && code != null) {
+      return new Finding(
+          EXECUTE, MEDIUM, "the description says " + quote(lead.text()) + " and " + quote(code));
+    }
+    boolean open = sofar.category() == OTHER || subject.verbIs(Term.QUERYING_VERBS);
+    for (Term term : List.of(Term.COMMAND_PARAMETERS, Term.STATEMENT_PARAMETERS)) {
+      String parameter = open ? subject.parameter(term) : null;
+      if (parameter != null) {
+        return takes(EXECUTE, parameter);
+      }
+    }
+    if (!subject.verbIs(Term.QUERYING_VERBS)) {
+      return null;
+    }
+    String language = subject.inName(Term.QUERY_LANGUAGES);
+    language = language == null ? subject.inSummary(Term.QUERY_LANGUAGES) : language;
+    return language == null
+        ? null
+        : new Finding(EXECUTE, LOW, "a " + quote(language) + " query can also change data");
+  }
+
+  private @Nullable Finding irreversible(Finding sofar) {
+    // A reading tool may well list things that were "deleted permanently".
+    String phrase = sofar.reads() ? null : description.states(Term.IRREVERSIBLE);
+    return phrase == null ? null : described(DESTRUCTIVE, phrase);
+  }
+
+  private @Nullable Finding money(Finding sofar) {
+    if (sofar.reads()) {
+      return null;
+    }
+    String phrase = description.states(Term.MOVES_MONEY);
+    if (phrase != null) {
+      return described(FINANCIAL, phrase);
+    }
+    NameReader.Reading name = subject.reading();
+    if (name == null || !subject.verbIs(Term.COMMITTING_VERBS)) {
+      return null;
+    }
+    String object = moneyObject(name.verb());
+    return object == null
+        ? null
+        : new Finding(FINANCIAL, MEDIUM, "it concerns money (" + quote(object) + ")");
+  }
+
+  private @Nullable String moneyObject(Verb verb) {
+    Vocabulary vocabulary = subject.vocabulary();
+    List<String> name = subject.name();
+    for (int i = 0; i < name.size(); i++) {
+      Phrases.Match compound = vocabulary.get(Term.COMPOUND_NOUNS).at(name, Math.max(0, i - 1));
+      if (!name.get(i).equals(verb.text())
+          && compound == null
+          && vocabulary.get(Term.MONEY).at(name, i) != null) {
+        return name.get(i);
+      }
+    }
+    boolean priced =
+        subject.parameter(Term.MONEY_CONTEXT) != null
+            || subject.inName(Term.MONEY_CONTEXT) != null
+            || subject.inSummary(Term.MONEY_CONTEXT) != null;
+    if (!priced) {
+      return null;
+    }
+    return subject.verbIs(Term.MONEY) ? verb.text() : subject.inName(Term.MONEY_IN_CONTEXT);
+  }
+
+  /**
+   * Authors mark almost any write as destructive, so that hint only moves a tool that seems
+   * harmless.
+   */
+  private @Nullable Finding annotations(Finding sofar) {
+    Tool.Hints hints = subject.tool().hints();
+    if (hints.destructive() && (!isChange(sofar) || sofar.confidence() == LOW)) {
+      return new Finding(
+          DESTRUCTIVE, MEDIUM, "the server declares " + quote("destructiveHint: true"));
+    }
+    return hints.writes()
+        ? new Finding(
+            WRITE,
+            sofar.category() == READ ? MEDIUM : LOW,
+            "the server declares " + quote("readOnlyHint: false"))
+        : null;
+  }
+
+  private static boolean isChange(Finding finding) {
+    return finding.category() != READ && finding.category() != OTHER;
+  }
+
+  private static Finding opensWith(Verb lead, Confidence confidence) {
+    return new Finding(
+        lead.category(), confidence, "the description opens with " + quote(lead.text()));
+  }
+
+  private static Finding described(Category category, String words) {
+    return new Finding(category, MEDIUM, "the description says " + quote(words));
+  }
+
+  private static Finding takes(Category category, String parameter) {
+    return new Finding(category, MEDIUM, "it takes the parameter " + quote(parameter));
+  }
+}

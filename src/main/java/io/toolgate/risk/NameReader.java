@@ -1,0 +1,128 @@
+package io.toolgate.risk;
+
+import static io.toolgate.risk.Finding.quote;
+
+import io.toolgate.policy.Category;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the verb of a tool's name. The verb may stand first, last or after a product's name, so the
+ * words compete on how surely each is a verb, and position only settles close contests.
+ */
+final class NameReader {
+  /**
+   * @param rival a reading verb that lost
+   * @param tentative the verb may be a noun here, so a description may overrule it
+   */
+  record Reading(Verb verb, @Nullable Verb rival, boolean tentative, Finding finding) {}
+
+  private static final Comparator<Verb> SUREST =
+      Comparator.comparingInt(Verb::strength).thenComparingInt(v -> Harm.rank(v.category()));
+
+  private final Vocabulary vocabulary;
+
+  NameReader(Vocabulary vocabulary) {
+    this.vocabulary = vocabulary;
+  }
+
+  /** The most harmful of the name's actions, or null if it has no known verb. */
+  @Nullable Reading read(List<String> words) {
+    Reading worst = null;
+    int start = 0;
+    for (int end = 0; end <= words.size(); end++) {
+      if (end == words.size() || vocabulary.get(Term.CONJUNCTIONS).contains(words.get(end))) {
+        Reading reading = readClause(words.subList(start, end));
+        if (reading != null && (worst == null || reading.finding().outranks(worst.finding()))) {
+          worst = reading;
+        }
+        start = end + 1;
+      }
+    }
+    return worst;
+  }
+
+  private @Nullable Reading readClause(List<String> words) {
+    List<Verb> verbs = verbs(words);
+    Verb reading = verbs.stream().filter(Verb::reads).max(SUREST).orElse(null);
+    Verb changing = verbs.stream().filter(v -> !v.reads()).max(SUREST).orElse(null);
+    if (changing == null) {
+      return reading == null ? null : reading(reading, null, false);
+    }
+    if (reading == null) {
+      return reading(changing, null, changing.strength() <= Verb.OFTEN_NOUN);
+    }
+    if (readingWins(reading, changing, words)) {
+      return reading(reading, null, false);
+    }
+    boolean tentative =
+        changing.strength() <= Verb.USUALLY
+            || (reading.start() < changing.start() && changing.end() < words.size());
+    return reading(changing, reading, tentative);
+  }
+
+  private static boolean readingWins(Verb reading, Verb changing, List<String> words) {
+    if (reading.strength() > changing.strength()) {
+      // In send_get_request the surer verb stands where no verb would: after one, and not last.
+      return changing.strength() <= Verb.OFTEN_NOUN
+          || reading.start() < changing.start()
+          || reading.end() == words.size();
+    }
+    // In list_run_artifacts the other word is part of a plural object.
+    String last = words.get(words.size() - 1);
+    return reading.strength() == Verb.USUALLY
+        && changing.strength() == Verb.USUALLY
+        && reading.end() == changing.start()
+        && changing.end() < words.size()
+        && !Words.singular(last).equals(last);
+  }
+
+  private List<Verb> verbs(List<String> words) {
+    List<Verb> free = new ArrayList<>();
+    List<Verb> inNouns = new ArrayList<>();
+    int nounEnd = 0;
+    int next = 0;
+    for (int i = 0; i < words.size(); i++) {
+      Phrases.Match noun = vocabulary.get(Term.COMPOUND_NOUNS).at(words, i);
+      nounEnd = noun == null ? nounEnd : Math.max(nounEnd, noun.end());
+      Verb verb = i < next ? null : vocabulary.verbAt(words, i);
+      if (verb != null && (verb.strength() > Verb.REPORT_NOUN || verb.end() == words.size())) {
+        (i < nounEnd ? inNouns : free).add(verb);
+        next = verb.end();
+      }
+    }
+    // A noun hides its verb only from a verb as sure: workflow_run_status_check has no other.
+    if (free.stream().noneMatch(verb -> verb.strength() >= Verb.USUALLY)) {
+      free.addAll(inNouns);
+    }
+    return free.isEmpty() ? glued(words) : free;
+  }
+
+  private List<Verb> glued(List<String> words) {
+    List<Verb> verbs = new ArrayList<>();
+    for (int i = 0; i < words.size(); i++) {
+      Verb verb = vocabulary.gluedVerb(words.get(i), i);
+      if (verb != null) {
+        verbs.add(verb);
+      }
+    }
+    return verbs;
+  }
+
+  private static Reading reading(Verb verb, @Nullable Verb rival, boolean tentative) {
+    Confidence confidence = Confidence.MEDIUM;
+    if (tentative) {
+      confidence = Confidence.LOW;
+    } else if (verb.strength() >= Verb.NEARLY_ALWAYS) {
+      confidence = Confidence.HIGH;
+    }
+    Category category = verb.category();
+    return new Reading(
+        verb,
+        rival,
+        tentative,
+        new Finding(category, confidence, "the name says " + quote(verb.text())));
+  }
+}

@@ -1,0 +1,9 @@
+package io.toolgate.risk;
+
+/** The harm that one misdirected call can do. */
+public enum Severity {
+  LOW,
+  MEDIUM,
+  HIGH,
+  CRITICAL
+}

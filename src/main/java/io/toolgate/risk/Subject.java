@@ -1,0 +1,59 @@
+package io.toolgate.risk;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A tool under examination: its definition cut into words, once. */
+record Subject(
+    Tool tool,
+    List<String> name,
+    NameReader.@Nullable Reading reading,
+    Description description,
+    Vocabulary vocabulary) {
+
+  static Subject of(Tool tool, Vocabulary vocabulary) {
+    List<String> name = Words.ofName(tool.name());
+    return new Subject(
+        tool,
+        name,
+        new NameReader(vocabulary).read(name),
+        new Description(tool.description(), vocabulary),
+        vocabulary);
+  }
+
+  /** Whether the name's verb is in this section. */
+  boolean verbIs(Term term) {
+    return reading != null && vocabulary.get(term).contains(reading.verb().base());
+  }
+
+  @Nullable String inName(Term term) {
+    return text(vocabulary.get(term).find(name));
+  }
+
+  @Nullable String inSummary(Term term) {
+    return text(vocabulary.get(term).find(description.summary()));
+  }
+
+  /** The first parameter whose whole name is in this section. */
+  @Nullable String parameter(Term term) {
+    for (Tool.Parameter parameter : tool.parameters()) {
+      if (vocabulary.get(term).isExactly(parameter.words())) {
+        return parameter.name();
+      }
+    }
+    return null;
+  }
+
+  /** Whether a parameter's name ends in a word of this section, as {@code source_path} does. */
+  boolean hasParameterEndingIn(Term term) {
+    return tool.parameters().stream()
+        .map(Tool.Parameter::words)
+        .anyMatch(
+            words ->
+                !words.isEmpty() && vocabulary.get(term).contains(words.get(words.size() - 1)));
+  }
+
+  private static @Nullable String text(Phrases.@Nullable Match match) {
+    return match == null ? null : match.text();
+  }
+}

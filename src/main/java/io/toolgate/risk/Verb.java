@@ -1,0 +1,21 @@
+package io.toolgate.risk;
+
+import io.toolgate.policy.Category;
+
+/**
+ * A verb of the vocabulary, found among words.
+ *
+ * @param text the words as they stand
+ * @param base the vocabulary's form of them
+ * @param strength how surely they are a verb rather than a noun, on the scale of {@code verbs.txt}
+ */
+record Verb(String text, String base, Category category, int strength, int start, int end) {
+  static final int REPORT_NOUN = 0;
+  static final int OFTEN_NOUN = 1;
+  static final int USUALLY = 2;
+  static final int NEARLY_ALWAYS = 3;
+
+  boolean reads() {
+    return category == Category.READ;
+  }
+}

@@ -1,0 +1,54 @@
+package io.toolgate.risk.file;
+
+import io.toolgate.json.JsonText;
+import io.toolgate.json.JsonValue;
+import io.toolgate.text.Printable;
+
+/** Writes JSON for a person to read: one value a line, with invisible characters spelled out. */
+public final class ReviewableJson {
+  private ReviewableJson() {}
+
+  /** The value indented, with its members in their order and its numbers as spelled. */
+  public static String of(JsonValue value) {
+    StringBuilder out = new StringBuilder();
+    write(value, "\n", out);
+    return out.append('\n').toString();
+  }
+
+  /** A string that JSON and YAML both read back, in which nothing is hidden. */
+  public static String quote(String text) {
+    StringBuilder out = new StringBuilder();
+    JsonText.quote(text)
+        .codePoints()
+        .forEach(
+            point -> {
+              if (Printable.isHidden(point)) {
+                for (char unit : Character.toChars(point)) {
+                  out.append(String.format("\\u%04x", (int) unit));
+                }
+              } else {
+                out.appendCodePoint(point);
+              }
+            });
+    return out.toString();
+  }
+
+  private static void write(JsonValue value, String lineBreak, StringBuilder out) {
+    if (!value.isObject() && !value.isArray()) {
+      out.append(value.isString() ? quote(value.asText()) : value.toString());
+      return;
+    }
+    String inner = lineBreak + "  ";
+    String separator = inner;
+    out.append(value.isObject() ? '{' : '[');
+    for (JsonValue.Member member : value.members()) {
+      write(member.value(), inner, out.append(separator).append(quote(member.name())).append(": "));
+      separator = "," + inner;
+    }
+    for (JsonValue element : value.elements()) {
+      write(element, inner, out.append(separator));
+      separator = "," + inner;
+    }
+    out.append(separator.equals(inner) ? "" : lineBreak).append(value.isObject() ? '}' : ']');
+  }
+}

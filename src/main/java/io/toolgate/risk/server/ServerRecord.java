@@ -1,0 +1,40 @@
+package io.toolgate.risk.server;
+
+import io.toolgate.json.JsonValue;
+import io.toolgate.policy.Category;
+import io.toolgate.risk.Classifier;
+import io.toolgate.risk.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All that toolgate concludes about one server. It holds our verdicts, not the server's text. */
+public record ServerRecord(
+    String name, Profile profile, List<Verdict> tools, List<PoisonSign> poisoning) {
+
+  /** Assesses a server from its tools and the instructions that it gives to models. */
+  public static ServerRecord assess(
+      String name, Profile profile, List<JsonValue> tools, @Nullable String instructions) {
+    Classifier classifier = Classifier.standard();
+    return new ServerRecord(
+        name,
+        profile,
+        tools.stream().map(classifier::classify).toList(),
+        PoisonScanner.scan(tools, instructions));
+  }
+
+  public ServerRecord named(String newName) {
+    return new ServerRecord(newName, profile, tools, poisoning);
+  }
+
+  public long count(Category category) {
+    return tools.stream().filter(tool -> tool.category() == category).count();
+  }
+
+  public List<Combination> combinations() {
+    return Combination.among(tools);
+  }
+
+  public Grade grade() {
+    return Grade.of(this);
+  }
+}

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** This package's top-level commands. */
 public final class ConfigCommands {
-  public static final List<Class<?>> ALL = List.of();
+  public static final List<Class<?>> ALL = List.of(TokenCommand.class);
 
   private ConfigCommands() {}
 }

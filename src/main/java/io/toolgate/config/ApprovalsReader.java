@@ -1,0 +1,59 @@
+package io.toolgate.config;
+
+import io.toolgate.approval.ApprovalSettings;
+import io.toolgate.approval.Webhook;
+import io.toolgate.document.Fields;
+import io.toolgate.document.Node;
+import io.toolgate.upstream.UpstreamSpec;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads {@code approvals}. */
+final class ApprovalsReader {
+  private static final Duration CLIENT_PATIENCE = Duration.ofSeconds(60);
+
+  private final Loading loading;
+
+  ApprovalsReader(Loading loading) {
+    this.loading = loading;
+  }
+
+  ApprovalSettings read(Fields fields) {
+    ApprovalSettings defaults = ApprovalSettings.defaults();
+    var settings =
+        new ApprovalSettings(
+            fields.duration("wait", defaults.waitTime()),
+            fields.integer("max_pending", 1, 100_000, defaults.maxPending()),
+            fields.duration("rejection_cooldown", defaults.rejectionCooldown()),
+            (int) loading.size(fields, "max_call_size", 1L << 30, defaults.maxCallBytes()),
+            fields.list("webhooks").stream().map(this::webhook).flatMap(Optional::stream).toList(),
+            loading.command(fields, "notify_command"));
+    if (settings.waitTime().compareTo(CLIENT_PATIENCE) >= 0) {
+      loading.problems.warning(
+          fields.position("wait"),
+          "most clients give up on a call after 60 seconds",
+          "wait less; the agent is told to repeat the call");
+    }
+    fields.rejectUnknown();
+    return settings;
+  }
+
+  private Optional<Webhook> webhook(Node node) {
+    Fields fields = loading.fields(node, "webhooks");
+    fields.require("url", "give the address to post to");
+    String url = loading.secret(fields.node("url"), "url");
+    String secret = loading.secret(fields.node("secret"), "secret");
+    Set<String> groups = Set.copyOf(fields.texts("groups"));
+    Webhook.Format format = fields.choice("format", Webhook.Format.values(), Webhook.Format.JSON);
+    fields.rejectUnknown();
+    try {
+      return Optional.ofNullable(url)
+          .map(UpstreamSpec.Http::parseUrl)
+          .map(address -> new Webhook(address, secret, groups, format));
+    } catch (IllegalArgumentException e) {
+      loading.problems.error(fields.position("url"), String.valueOf(e.getMessage()), "");
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package io.toolgate.config;
+
+import io.toolgate.document.Problem;
+import io.toolgate.identity.AdminUsers;
+import io.toolgate.identity.Identities;
+import io.toolgate.policy.Policy;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One immutable snapshot of all that the gateway was told. A call uses a single one throughout.
+ *
+ * @param servers in the order of the file
+ * @param policies every policy file in use, those of grants too
+ * @param secrets every secret value, for masking
+ */
+public record Configuration(
+    Settings settings,
+    Map<String, Server> servers,
+    Identities identities,
+    AdminUsers adminUsers,
+    Map<Path, Policy> policies,
+    Set<String> secrets,
+    List<Problem> warnings) {
+
+  public Configuration {
+    servers = Collections.unmodifiableMap(new LinkedHashMap<>(servers));
+    policies = Collections.unmodifiableMap(new LinkedHashMap<>(policies));
+    secrets = Set.copyOf(secrets);
+    warnings = List.copyOf(warnings);
+  }
+
+  /** The server at plain {@code /mcp}, which exists only while there is just one. */
+  public @Nullable Server onlyServer() {
+    return servers.size() == 1 ? servers.values().iterator().next() : null;
+  }
+
+  public Map<String, String> policyDigests() {
+    Map<String, String> digests = new LinkedHashMap<>();
+    servers.forEach((name, server) -> digests.put(name, server.policy().digest()));
+    return digests;
+  }
+
+  @Override
+  public String toString() {
+    return "Configuration" + servers.keySet();
+  }
+}

@@ -1,0 +1,188 @@
+package io.toolgate.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.toolgate.document.Documents;
+import io.toolgate.document.Fields;
+import io.toolgate.document.InvalidFileException;
+import io.toolgate.document.Node;
+import io.toolgate.document.Position;
+import io.toolgate.document.Values;
+import io.toolgate.identity.AdminUsers;
+import io.toolgate.identity.Identities;
+import io.toolgate.policy.Policy;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One load: reads every part, then checks how the parts fit together. */
+final class ConfigurationReader {
+  private static final String FORMAT_VERSION = "1";
+
+  private final Invocation invocation;
+  private final Loading loading;
+  private final @Nullable Configuration running;
+
+  /** {@code running} is the configuration in force, if this is a reload. */
+  ConfigurationReader(Invocation invocation, Loading loading, @Nullable Configuration running) {
+    this.invocation = invocation;
+    this.loading = loading;
+    this.running = running;
+  }
+
+  /** The top level of the file, if there is one, with variables and flags laid over it. */
+  static Fields root(Invocation invocation, Loading loading) {
+    Path file = invocation.file();
+    Node node =
+        file == null
+            ? new Node.Mapping(Position.whole("--listen"), Map.of())
+            : Documents.parse(file.toString(), loading.sources.read(file));
+    if (!(node instanceof Node.Mapping mapping)) {
+      throw new InvalidFileException(
+          node.position(), "a configuration is a mapping of keys", "start with `servers:`");
+    }
+    if (!mapping.has("servers") && (mapping.has("tools") || mapping.has("default"))) {
+      throw new InvalidFileException(
+          node.position(), "this is a policy, not a configuration", "pass it with --policy");
+    }
+    return loading.fields(
+        Overrides.apply(mapping, invocation.flags(), invocation.environment()), "configuration");
+  }
+
+  Configuration read() {
+    Fields root = root(invocation, loading);
+    checkVersion(root);
+    Map<String, Server> servers = servers(root);
+    Fields admin = root.section("admin");
+    var people = new IdentitiesReader(loading);
+    Identities identities = identities(root, people, servers);
+    AdminUsers adminUsers = people.adminUsers(admin);
+    Settings settings = new SettingsReader(loading, root).read(admin, stdio(servers, identities));
+    checkExposure(root, settings, identities);
+    admin.rejectUnknown();
+    root.rejectUnknown("$schema");
+    loading.problems.throwIfErrors();
+    return new Configuration(
+        settings,
+        servers,
+        identities,
+        adminUsers,
+        loading.policies(),
+        loading.references.secrets(),
+        loading.problems.warnings());
+  }
+
+  private void checkVersion(Fields root) {
+    String version = root.text("version", FORMAT_VERSION);
+    if (!version.equals(FORMAT_VERSION) && !version.equals(FORMAT_VERSION + ".0")) {
+      throw new InvalidFileException(
+          root.position("version"),
+          "this toolgate reads configurations of version 1, not `" + version + "`",
+          "upgrade toolgate, or write `version: 1`");
+    }
+  }
+
+  private Map<String, Server> servers(Fields root) {
+    var reader = new ServerReader(loading, root);
+    List<@Nullable Server> read = new ArrayList<>();
+    if (invocation.single() != null) {
+      read.add(reader.read(invocation.single()));
+    }
+    root.entries("servers").forEach(entry -> read.add(reader.read(entry)));
+    if (read.isEmpty()) {
+      loading.problems.error(
+          root.position("servers"),
+          "there are no servers",
+          "add `servers: {NAME: {url: URL, policy: FILE}}`");
+    }
+    Map<String, Server> servers = new LinkedHashMap<>();
+    for (Server server : read) {
+      if (server != null) {
+        servers.put(server.name(), server);
+      }
+    }
+    return servers;
+  }
+
+  private Identities identities(Fields root, IdentitiesReader people, Map<String, Server> servers) {
+    Collection<Node.Entry> declared = root.entries("servers");
+    var grants =
+        new GrantReader(
+            loading, declared.stream().map(Node.Entry::key).collect(Collectors.toSet()), servers);
+    var identities =
+        Identities.of(
+            people.identities(root, grants), new IssuerReader(loading, grants).read(root));
+    if (root.has("identities") || root.has("oidc")) {
+      for (Node.Entry server : declared) {
+        if (!grants.wasGranted(server.key())) {
+          loading.problems.warning(
+              server.position(),
+              "nobody has a grant for `" + server.key() + "`",
+              "add it to an identity's `grants`");
+        }
+      }
+      return identities;
+    }
+    // Deleting the last identity is meant to shut it out, not to let everyone in.
+    if (running != null && !running.identities().isOpen()) {
+      loading.problems.warning(
+          root.position(),
+          "there are no identities any more, so nobody can call",
+          "restart to let anonymous callers in");
+      return identities;
+    }
+    Map<String, Policy> policies = new HashMap<>();
+    servers.forEach((name, server) -> policies.put(name, server.policy()));
+    return Identities.open(policies);
+  }
+
+  private void checkExposure(Fields root, Settings settings, Identities identities) {
+    boolean allowed = root.bool("allow_anonymous", false);
+    if (identities.isOpen()
+        && settings.stdio() == null
+        && !settings.listen().isLoopback()
+        && !allowed) {
+      loading.references.reportMissing(
+          root.position("listen"),
+          "without identities, anyone who can reach "
+              + settings.listen()
+              + " could use the servers",
+          "configure `identities` or `oidc`, listen on 127.0.0.1, or pass --allow-anonymous");
+    }
+  }
+
+  private Settings.@Nullable Stdio stdio(Map<String, Server> servers, Identities identities) {
+    Invocation.StdioChoice choice = invocation.stdio();
+    if (choice == null) {
+      return null;
+    }
+    // A reload that takes the server or identity away has to be applied, not refused.
+    if (running != null) {
+      return running.settings().stdio();
+    }
+    return new Settings.Stdio(
+        pick(choice.server(), servers.keySet(), servers.size() == 1, "server"),
+        pick(choice.identity(), identities.names(), identities.isOpen(), "identity"));
+  }
+
+  private String pick(
+      @Nullable String given, Collection<String> known, boolean implied, String what) {
+    String name =
+        given == null && implied ? known.iterator().next() : requireNonNullElse(given, "");
+    if (!known.contains(name) && !loading.problems.hasErrors()) {
+      loading.problems.error(
+          Position.whole("--" + what),
+          given == null
+              ? "--stdio needs to know which " + what
+              : "there is no " + what + " `" + name + "`",
+          known.isEmpty() ? "add one to the configuration" : Values.hint(name, known));
+    }
+    return name;
+  }
+}

@@ -1,0 +1,43 @@
+package io.toolgate.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the command line and the environment say.
+ *
+ * @param file the configuration file; null in the flag form, which has {@code single} instead
+ * @param flags settings by their key in a file, such as {@code admin.listen}
+ */
+public record Invocation(
+    @Nullable Path file,
+    @Nullable SingleServer single,
+    @Nullable StdioChoice stdio,
+    Map<String, String> flags,
+    Map<String, String> environment) {
+
+  /** {@code --stdio}, with {@code --server} and {@code --identity} if they were given. */
+  public record StdioChoice(@Nullable String server, @Nullable String identity) {}
+
+  public Invocation {
+    flags = Map.copyOf(flags);
+    environment = Map.copyOf(environment);
+  }
+
+  public static Invocation of(Path file, Map<String, String> environment) {
+    return new Invocation(file, null, null, Map.of(), environment);
+  }
+
+  public static Invocation of(SingleServer server, Map<String, String> flags) {
+    return new Invocation(null, server, null, flags, Map.of());
+  }
+
+  /** Flags and variables may hold secrets. */
+  @Override
+  public String toString() {
+    return "Invocation[" + requireNonNullElse(file, "flags") + "]";
+  }
+}

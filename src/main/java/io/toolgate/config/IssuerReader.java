@@ -1,0 +1,194 @@
+package io.toolgate.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.toolgate.config.References.Use;
+import io.toolgate.document.Documents;
+import io.toolgate.document.Fields;
+import io.toolgate.document.InvalidFileException;
+import io.toolgate.document.Node;
+import io.toolgate.identity.ClaimRule;
+import io.toolgate.identity.Issuer;
+import io.toolgate.identity.KeySource;
+import io.toolgate.identity.Names;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code oidc}. */
+final class IssuerReader {
+  private static final Duration CLOCK_SKEW = Duration.ofSeconds(30);
+  private static final Duration MAX_CLOCK_SKEW = Duration.ofMinutes(10);
+
+  private final Loading loading;
+  private final GrantReader grants;
+
+  IssuerReader(Loading loading, GrantReader grants) {
+    this.loading = loading;
+    this.grants = grants;
+  }
+
+  List<Issuer> read(Fields root) {
+    List<Issuer> issuers = new ArrayList<>();
+    for (Node item : root.list("oidc")) {
+      Issuer issuer = issuer(loading.fields(item, "oidc"));
+      if (issuers.stream().anyMatch(other -> other.url().equals(issuer.url()))) {
+        loading.problems.error(
+            item,
+            "the issuer " + issuer.url() + " is listed twice",
+            "join the two; `audience` may be a list");
+      } else if (issuers.stream().anyMatch(other -> other.name().equals(issuer.name()))) {
+        loading.problems.error(
+            item,
+            "two issuers have the name `" + issuer.name() + "`",
+            "give this one its own `name`");
+      }
+      issuers.add(issuer);
+    }
+    return issuers;
+  }
+
+  private Issuer issuer(Fields fields) {
+    fields.require("issuer", "give the URL that its tokens have as `iss`");
+    String url =
+        requireNonNullElse(loading.text(fields, "issuer"), "line-" + fields.position().line());
+    String name = fields.text("name", Names.slug(url.replaceFirst("^https?://", ""), 100));
+    loading.checkName(name, fields.position("name"), "an issuer");
+    if (fields.list("audience").isEmpty()) {
+      loading.problems.error(
+          fields.position("audience"),
+          "`audience` is missing",
+          "give what tokens for this gateway have as `aud`, usually its public URL");
+    }
+    Duration skew = fields.duration("clock_skew", CLOCK_SKEW);
+    if (skew.compareTo(MAX_CLOCK_SKEW) > 0) {
+      loading.problems.error(
+          fields.position("clock_skew"),
+          "`clock_skew` may be at most 10m",
+          "set the clocks instead");
+    }
+    if (!fields.has("grants")) {
+      loading.problems.warning(
+          fields.position(),
+          "this issuer has no grants, so its subjects can use no server",
+          "add `grants`");
+    }
+    var issuer =
+        new Issuer(
+            name,
+            url,
+            texts(fields, "audience"),
+            algorithms(fields),
+            skew,
+            keys(fields),
+            fields.bool("advertise", !fields.has("jwks_file")),
+            scopes(fields),
+            fields.list("grants").stream().map(this::rule).toList());
+    fields.rejectUnknown();
+    return issuer;
+  }
+
+  private ClaimRule rule(Node node) {
+    Fields fields = loading.fields(node, "grants");
+    fields.require("claim", "name the claim to look at, such as `groups`");
+    fields.require("value", "give the value that the claim must have or hold");
+    fields.require("grants", "name the servers, like `grants: {garmin: {}}`");
+    var rule =
+        new ClaimRule(
+            fields.text("claim", ""), Set.copyOf(texts(fields, "value")), grants.read(fields));
+    fields.rejectUnknown();
+    return rule;
+  }
+
+  private List<String> algorithms(Fields fields) {
+    List<String> algorithms = new ArrayList<>();
+    for (Node item : fields.list("algorithms")) {
+      String name = requireNonNullElse(loading.values.text(item, "algorithms"), "");
+      Issuer.ALGORITHMS.stream()
+          .filter(name::equalsIgnoreCase)
+          .findFirst()
+          .ifPresentOrElse(
+              algorithms::add,
+              () ->
+                  loading.problems.error(
+                      item,
+                      "`" + name + "` is not a public-key signing algorithm",
+                      "use one of: " + String.join(", ", Issuer.ALGORITHMS)));
+    }
+    return algorithms.isEmpty() ? Issuer.ALGORITHMS : algorithms;
+  }
+
+  private List<String> scopes(Fields fields) {
+    List<String> scopes =
+        texts(fields, "scopes").stream()
+            .flatMap(text -> Arrays.stream(text.strip().split(" +", -1)))
+            .toList();
+    if (!scopes.stream().allMatch(scope -> scope.matches("[!#-\\[\\]-~]+"))) {
+      loading.problems.error(
+          fields.position("scopes"),
+          "a scope must be printable ASCII without quotes or backslashes",
+          "");
+    }
+    return scopes;
+  }
+
+  private KeySource keys(Fields fields) {
+    boolean fromFile = fields.has("jwks_file");
+    if (fromFile && fields.has("jwks_url")) {
+      loading.problems.error(
+          fields.position("jwks_file"),
+          "this issuer has both `jwks_url` and `jwks_file`",
+          "keep one");
+    }
+    String key = fields.has("jwks_url") ? "jwks_url" : "issuer";
+    URI address = fromFile ? null : loading.webAddress(fields, key);
+    var remote =
+        new KeySource.Remote(
+            fields.has("jwks_url") ? address : null,
+            content(fields, "ca"),
+            loading.headers(fields),
+            fields.bool("allow_http", false));
+    if (address != null && !remote.mayFetch(address)) {
+      loading.problems.error(
+          fields.position(key),
+          "keys fetched over plain http could be replaced on the way",
+          "use https, or set `allow_http: true` if this network is trusted");
+    }
+    if (remote.ca() != null && !remote.ca().contains("-----BEGIN CERTIFICATE-----")) {
+      loading.problems.error(fields.position("ca"), "`ca` holds no certificate", "name a PEM file");
+    }
+    String keySet = content(fields, "jwks_file");
+    try {
+      return keySet == null ? remote : KeySource.Fixed.of(keySet);
+    } catch (IllegalArgumentException e) {
+      loading.problems.error(
+          fields.position("jwks_file"),
+          "cannot use `jwks_file`: " + e.getMessage(),
+          "it should look like {\"keys\": [...]}");
+      return remote;
+    }
+  }
+
+  private @Nullable String content(Fields fields, String key) {
+    Path file = loading.existingFile(fields, key);
+    try {
+      return file == null ? null : Documents.text(file.toString(), loading.sources.read(file));
+    } catch (InvalidFileException e) {
+      loading.report(e, fields.position(key));
+      return null;
+    }
+  }
+
+  private List<String> texts(Fields fields, String key) {
+    return fields.list(key).stream()
+        .map(item -> loading.text(item, key, Use.PLAIN))
+        .filter(Objects::nonNull)
+        .toList();
+  }
+}

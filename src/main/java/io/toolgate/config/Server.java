@@ -1,0 +1,36 @@
+package io.toolgate.config;
+
+import io.toolgate.policy.Policy;
+import io.toolgate.upstream.UpstreamSpec;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One MCP server behind the gateway.
+ *
+ * @param timeout how long a request may take
+ * @param passHeaders the agent's headers that go upstream, in lower case
+ */
+public record Server(
+    String name,
+    UpstreamSpec upstream,
+    Policy policy,
+    Path policyFile,
+    boolean shadow,
+    Duration timeout,
+    Map<String, Duration> toolTimeouts,
+    List<String> passHeaders) {
+
+  public Server {
+    toolTimeouts = Map.copyOf(toolTimeouts);
+    passHeaders = List.copyOf(passHeaders);
+  }
+
+  /** The deadline of a call to {@code tool}, or of any other request if that is null. */
+  public Duration timeoutFor(@Nullable String tool) {
+    return tool == null ? timeout : toolTimeouts.getOrDefault(tool, timeout);
+  }
+}

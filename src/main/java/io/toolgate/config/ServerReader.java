@@ -1,0 +1,191 @@
+package io.toolgate.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.toolgate.config.References.Use;
+import io.toolgate.document.Fields;
+import io.toolgate.document.Node;
+import io.toolgate.document.Position;
+import io.toolgate.policy.Policy;
+import io.toolgate.upstream.UpstreamHeaders;
+import io.toolgate.upstream.UpstreamSpec;
+import io.toolgate.upstream.UpstreamSpec.Http;
+import io.toolgate.upstream.UpstreamSpec.Stdio;
+import io.toolgate.upstream.UpstreamSpec.Transport;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads servers, from the file or from the flag form. A faulty one is reported and left out. */
+final class ServerReader {
+  private static final List<String> HTTP_KEYS = List.of("headers", "transport", "ca");
+  private static final List<String> STDIO_KEYS =
+      List.of("env", "inherit_env", "directory", "max_processes", "idle_timeout");
+
+  /** The agent's own credentials, and what the gateway itself reads and writes. */
+  private static final Pattern NEVER_PASSED =
+      Pattern.compile("authorization|proxy-authorization|cookie|host|accept|content-type|mcp-.*");
+
+  /** Stands in for a URL whose secret is absent, which only checking tolerates. */
+  private static final URI UNKNOWN_URL = URI.create("https://unresolved.invalid");
+
+  private final Loading loading;
+  private final boolean shadow;
+  private final boolean shadowOverridden;
+  private final Duration timeout;
+
+  ServerReader(Loading loading, Fields root) {
+    this.loading = loading;
+    this.shadow = root.bool("shadow", false);
+    this.shadowOverridden = Loading.isOverridden(root, "shadow");
+    this.timeout = loading.period(root, "timeout", Duration.ofMinutes(5));
+  }
+
+  @Nullable Server read(Node.Entry entry) {
+    loading.checkName(entry.key(), entry.position(), "a server");
+    Fields fields = loading.fields(entry.value(), entry.key());
+    UpstreamSpec upstream = upstream(fields, entry);
+    fields.require("policy", "name the server's policy file, relative to this one");
+    Path policyFile = loading.path(fields, "policy");
+    boolean ownShadow = fields.bool("shadow", shadow);
+    Duration ownTimeout = loading.period(fields, "timeout", timeout);
+    Map<String, Duration> toolTimeouts = new HashMap<>();
+    for (Node.Entry tool : fields.entries("tool_timeouts")) {
+      toolTimeouts.put(tool.key(), loading.period(tool.value(), tool.key(), timeout));
+    }
+    List<String> passHeaders = new ArrayList<>();
+    for (Node item : fields.list("pass_headers")) {
+      String name = loading.values.text(item, "pass_headers");
+      if (name != null) {
+        passHeaders.add(passable(name, item.position()));
+      }
+    }
+    fields.rejectUnknown();
+    if (policyFile == null) {
+      return null;
+    }
+    Policy policy = loading.policy(policyFile, fields.position("policy"));
+    if (upstream == null || policy == null) {
+      return null;
+    }
+    return new Server(
+        entry.key(),
+        upstream,
+        policy,
+        policyFile,
+        shadowOverridden ? shadow : ownShadow,
+        ownTimeout,
+        toolTimeouts,
+        passHeaders);
+  }
+
+  @Nullable Server read(SingleServer flags) {
+    String name = flags.nameOrDefault();
+    loading.checkName(name, Position.whole("--name"), "a server");
+    UpstreamSpec upstream = withSecrets(loading, flags.upstream());
+    Policy policy = loading.policy(flags.policy(), Position.whole("--policy"));
+    List<String> passHeaders =
+        flags.passHeaders().stream()
+            .map(header -> passable(header, Position.whole("--pass-header")))
+            .toList();
+    return policy == null
+        ? null
+        : new Server(
+            name, upstream, policy, flags.policy(), shadow, timeout, Map.of(), passHeaders);
+  }
+
+  /** Fills in the references in the values of {@code --header}. */
+  static UpstreamSpec withSecrets(Loading loading, UpstreamSpec spec) {
+    if (!(spec instanceof Http http)) {
+      return spec;
+    }
+    Position flag = Position.whole("--header");
+    Map<String, String> headers = new HashMap<>();
+    http.headers()
+        .forEach(
+            (name, text) ->
+                headers.put(
+                    name,
+                    requireNonNullElse(loading.references.expandNamed(name, text, flag), "")));
+    try {
+      return new Http(http.url(), headers, http.transport(), http.ca());
+    } catch (IllegalArgumentException e) {
+      loading.problems.error(flag, String.valueOf(e.getMessage()), "");
+      return spec;
+    }
+  }
+
+  private @Nullable UpstreamSpec upstream(Fields fields, Node.Entry entry) {
+    boolean http = fields.has("url");
+    List<String> httpKeys = HTTP_KEYS.stream().filter(fields::has).toList();
+    List<String> stdioKeys = STDIO_KEYS.stream().filter(fields::has).toList();
+    if (http == fields.has("command")) {
+      loading.problems.error(
+          entry.position(),
+          "the server `"
+              + entry.key()
+              + "` has "
+              + (http ? "both `url` and `command`" : "neither `url` nor `command`"),
+          "give `url` for an HTTP server, or `command` for one that toolgate starts");
+      return null;
+    }
+    for (String key : http ? stdioKeys : httpKeys) {
+      loading.problems.error(
+          fields.position(key),
+          "`" + key + "` is for a server with a " + (http ? "`command`" : "`url`"),
+          http
+              ? "an HTTP server gets credentials through `headers`"
+              : "a command gets credentials through `env`");
+    }
+    try {
+      return http ? http(fields) : stdio(fields);
+    } catch (IllegalArgumentException e) {
+      loading.problems.error(
+          fields.position(http ? "url" : "command"), String.valueOf(e.getMessage()), "");
+      return null;
+    }
+  }
+
+  private UpstreamSpec http(Fields fields) {
+    Map<String, String> headers = loading.headers(fields);
+    Transport transport = fields.choice("transport", Transport.values(), Transport.AUTO);
+    Path ca = loading.existingFile(fields, "ca");
+    String url = loading.text(fields.node("url"), "url", Use.SECRET);
+    return new Http(url == null ? UNKNOWN_URL : Http.parseUrl(url), headers, transport, ca);
+  }
+
+  private UpstreamSpec stdio(Fields fields) {
+    Map<String, String> env = new HashMap<>();
+    fields.entries("env").forEach(entry -> env.put(entry.key(), loading.namedValue(entry)));
+    return new Stdio(
+        loading.command(fields, "command"),
+        env,
+        fields.bool("inherit_env", false),
+        requireNonNullElse(loading.path(fields, "directory"), loading.folder()).toAbsolutePath(),
+        fields.integer("max_processes", 1, 10_000, Stdio.DEFAULT_MAX_PROCESSES),
+        loading.period(fields, "idle_timeout", Stdio.DEFAULT_IDLE_TIMEOUT));
+  }
+
+  private String passable(String name, Position position) {
+    String lowerCase = name.strip().toLowerCase(Locale.ROOT);
+    try {
+      UpstreamHeaders.check(lowerCase, "");
+    } catch (IllegalArgumentException e) {
+      loading.problems.error(position, String.valueOf(e.getMessage()), "remove it");
+    }
+    if (NEVER_PASSED.matcher(lowerCase).matches()) {
+      loading.problems.error(
+          position,
+          "an agent's " + name + " header cannot be passed on",
+          "give the server its credentials through `headers`, here or in a grant");
+    }
+    return lowerCase;
+  }
+}

@@ -1,0 +1,147 @@
+package io.toolgate.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.toolgate.document.Fields;
+import io.toolgate.document.Node;
+import io.toolgate.store.StoreSettings;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the keys that make up {@link Settings}, and holds their defaults. */
+final class SettingsReader {
+  private static final Address LISTEN = new Address("127.0.0.1", 8080);
+  private static final Address ADMIN_LISTEN = new Address("127.0.0.1", 9000);
+  private static final long MIB = 1L << 20;
+  private static final long GIB = 1L << 30;
+  private static final int MIN_KEY_LENGTH = 32;
+
+  private final Loading loading;
+  private final Fields root;
+
+  SettingsReader(Loading loading, Fields root) {
+    this.loading = loading;
+    this.root = root;
+  }
+
+  Settings read(Fields admin, Settings.@Nullable Stdio stdio) {
+    Fields session = root.section("session");
+    Fields shutdown = root.section("shutdown");
+    var state = new StateReader(loading, root);
+    StoreSettings store = state.store();
+    Settings settings =
+        new Settings(
+            requireNonNullElse(address(root, "listen"), LISTEN),
+            optionalAddress(admin, "listen", stdio == null ? ADMIN_LISTEN : null),
+            optionalAddress(root, "probe_listen", null),
+            stdio,
+            publicUrl(root),
+            publicUrl(admin),
+            tls(),
+            patterns("allowed_hosts", "\\*|[a-z0-9._:\\[\\]-]+", "gateway.example.com"),
+            patterns(
+                "allowed_origins",
+                "\\*|[a-z][a-z0-9+.-]*://[a-z0-9._:\\[\\]-]+",
+                "https://app.example.com"),
+            (int) loading.size(root, "max_request_size", GIB, 16 * MIB),
+            root.has("max_buffered_size")
+                ? loading.size(root, "max_buffered_size", 1024 * GIB, GIB)
+                : null,
+            (int) loading.size(root, "max_list_size", GIB, 16 * MIB),
+            loading.period(root, "read_timeout", Duration.ofSeconds(30)),
+            loading.period(root, "idle_timeout", Duration.ofMinutes(5)),
+            loading.period(root, "heartbeat", Duration.ofSeconds(15)),
+            root.bool("fail_open", false),
+            sessionKeys(session),
+            loading.period(session, "ttl", Duration.ofHours(24)),
+            session.integer("per_minute", 1, 100_000_000, 600),
+            root.integer("max_rounds", 1, 1000, 16),
+            shutdown.duration("delay", Duration.ZERO),
+            shutdown.duration("grace", Duration.ofSeconds(25)),
+            root.choice("log_format", Settings.LogFormat.values(), Settings.LogFormat.TEXT),
+            store,
+            state.audit(store.data(), stdio != null),
+            new ApprovalsReader(loading).read(root.section("approvals")));
+    session.rejectUnknown();
+    shutdown.rejectUnknown();
+    return settings;
+  }
+
+  private @Nullable Address optionalAddress(Fields fields, String key, @Nullable Address fallback) {
+    Node node = fields.node(key);
+    if (node instanceof Node.Scalar scalar && scalar.text().matches("(?i)off|false")) {
+      return null;
+    }
+    return node == null ? fallback : address(fields, key);
+  }
+
+  private @Nullable Address address(Fields fields, String key) {
+    String text = loading.text(fields, key);
+    Address address = text == null ? null : Address.parse(text).orElse(null);
+    if (text != null && address == null) {
+      loading.problems.error(
+          fields.position(key),
+          "`" + text + "` is not an address to listen on",
+          "write HOST:PORT, like 127.0.0.1:8080 or [::1]:8080");
+    }
+    return address;
+  }
+
+  private @Nullable URI publicUrl(Fields fields) {
+    URI url = loading.webAddress(fields, "public_url");
+    return url == null ? null : URI.create(url.toString().replaceFirst("(/mcp)?/*$", ""));
+  }
+
+  private Settings.@Nullable Tls tls() {
+    if (!root.has("tls")) {
+      return null;
+    }
+    Fields tls = root.section("tls");
+    tls.require("certificate", "name a PEM file with the certificate chain");
+    tls.require("key", "name a PEM file with the private key");
+    Path certificate = loading.existingFile(tls, "certificate");
+    Path key = loading.existingFile(tls, "key");
+    tls.rejectUnknown();
+    return certificate == null || key == null ? null : new Settings.Tls(certificate, key);
+  }
+
+  private List<String> patterns(String key, String form, String example) {
+    List<String> patterns = new ArrayList<>();
+    for (Node item : root.list(key)) {
+      String text = loading.text(item, key, References.Use.PLAIN);
+      if (text == null) {
+        continue;
+      }
+      String pattern = text.toLowerCase(Locale.ROOT).replaceFirst("/$", "");
+      if (!pattern.matches(form)) {
+        loading.problems.error(
+            item,
+            "`" + text + "` cannot be in `" + key + "`",
+            "write it like " + example + ", or \"*\" for any");
+      }
+      patterns.add(pattern);
+    }
+    return List.copyOf(patterns);
+  }
+
+  private List<Settings.Secret> sessionKeys(Fields session) {
+    List<Settings.Secret> keys = new ArrayList<>();
+    for (Node item : session.list("keys")) {
+      String key = loading.secret(item, "keys");
+      if (key != null && key.length() < MIN_KEY_LENGTH) {
+        loading.problems.error(
+            item,
+            "a session key needs at least 32 characters",
+            "make one with `openssl rand -hex 32`");
+      } else if (key != null) {
+        keys.add(new Settings.Secret(key));
+      }
+    }
+    return List.copyOf(keys);
+  }
+}

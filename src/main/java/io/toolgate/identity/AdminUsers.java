@@ -1,0 +1,34 @@
+package io.toolgate.identity;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** The admin users, by the hex SHA-256 of their tokens. */
+public record AdminUsers(Map<String, AdminUser> byTokenHash) {
+  public static final AdminUsers NONE = new AdminUsers(Map.of());
+
+  public AdminUsers {
+    byTokenHash = Map.copyOf(byTokenHash);
+  }
+
+  public Optional<AdminUser> find(String token) {
+    return findByHash(Tokens.hash(token));
+  }
+
+  /** For a login that must end when its token is revoked. */
+  public Optional<AdminUser> findByHash(String tokenHash) {
+    return Optional.ofNullable(byTokenHash.get(tokenHash));
+  }
+
+  public boolean isEmpty() {
+    return byTokenHash.isEmpty();
+  }
+
+  /** These users and one more. */
+  public AdminUsers with(String token, AdminUser user) {
+    Map<String, AdminUser> users = new HashMap<>(byTokenHash);
+    users.put(Tokens.hash(token), user);
+    return new AdminUsers(users);
+  }
+}

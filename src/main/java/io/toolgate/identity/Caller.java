@@ -1,0 +1,41 @@
+package io.toolgate.identity;
+
+import io.toolgate.json.JsonValue;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** An identity with its grants under one configuration. */
+public record Caller(String name, Map<String, List<Grant>> grantsByServer, Proof proof) {
+  /** The name of every caller when no identities are configured. */
+  public static final String ANONYMOUS = "anonymous";
+
+  /** What the caller showed, so that a later configuration can judge it again. */
+  public sealed interface Proof {
+    /** Nothing: no identities are configured. */
+    record None() implements Proof {}
+
+    /** A bearer token with this hash. */
+    record Token(String sha256) implements Proof {}
+
+    /** Chosen by whoever started the process, as with {@code --stdio --identity}. */
+    record Chosen() implements Proof {}
+
+    /** A verified access token. */
+    record AccessToken(Issuer issuer, JsonValue claims, Instant expiry) implements Proof {}
+  }
+
+  public Caller {
+    grantsByServer = Map.copyOf(grantsByServer);
+  }
+
+  /** The grants for a server, in the order in which to try them. None means no access. */
+  public List<Grant> grants(String server) {
+    return grantsByServer.getOrDefault(server, List.of());
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

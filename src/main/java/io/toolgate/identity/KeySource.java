@@ -1,0 +1,52 @@
+package io.toolgate.identity;
+
+import java.net.URI;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Where an issuer's public keys come from. Equal sources keep their keys across a reload. */
+public sealed interface KeySource {
+  /** A JSON Web Key Set that was read from a file. */
+  record Fixed(String keySet) implements KeySource {
+    /**
+     * Checks that the text holds a usable key.
+     *
+     * @throws IllegalArgumentException if it does not
+     */
+    public static Fixed of(String keySet) {
+      IssuerKeys.parse(keySet);
+      return new Fixed(keySet);
+    }
+  }
+
+  /**
+   * A key set on the network.
+   *
+   * @param url the key set's address, or null to discover it from the issuer's metadata
+   * @param ca PEM certificates to trust instead of the system's
+   * @param headers sent only to the origin that the configuration names
+   */
+  record Remote(
+      @Nullable URI url, @Nullable String ca, Map<String, String> headers, boolean allowHttp)
+      implements KeySource {
+    public Remote {
+      headers = Map.copyOf(headers);
+    }
+
+    /** Whoever can alter keys on their way here can forge any token. */
+    public boolean mayFetch(URI address) {
+      String host = address.getHost();
+      if (host == null || address.getRawUserInfo() != null) {
+        return false;
+      }
+      boolean loopback = host.matches("(?i)localhost|127(\\.\\d{1,3}){3}|\\[::1]");
+      return "https".equals(address.getScheme())
+          || ("http".equals(address.getScheme()) && (loopback || allowHttp));
+    }
+
+    @Override
+    public String toString() {
+      return "Remote[" + url + ", headers=" + headers.keySet() + "]";
+    }
+  }
+}

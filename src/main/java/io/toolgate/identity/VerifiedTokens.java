@@ -1,0 +1,40 @@
+package io.toolgate.identity;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Recently verified access tokens by their hashes, so that not every call costs a signature. */
+final class VerifiedTokens {
+  private static final int CAPACITY = 4096;
+  // Short, so that a token stops working soon after its key is withdrawn.
+  private static final Duration LIFETIME = Duration.ofMinutes(1);
+
+  private record Verified(Caller caller, Instant until) {}
+
+  private final Map<String, Verified> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
+  private @Nullable Identities verifiedUnder;
+
+  synchronized @Nullable Caller get(Identities identities, String hash, Instant now) {
+    Verified verified = identities.equals(verifiedUnder) ? leastRecentFirst.get(hash) : null;
+    return verified != null && now.isBefore(verified.until()) ? verified.caller() : null;
+  }
+
+  synchronized void put(Identities identities, String hash, Caller caller, Instant now) {
+    if (!identities.equals(verifiedUnder)) {
+      leastRecentFirst.clear();
+      verifiedUnder = identities;
+    }
+    Instant until = now.plus(LIFETIME);
+    if (caller.proof() instanceof Caller.Proof.AccessToken token
+        && token.expiry().isBefore(until)) {
+      until = token.expiry();
+    }
+    leastRecentFirst.put(hash, new Verified(caller, until));
+    if (leastRecentFirst.size() > CAPACITY) {
+      leastRecentFirst.remove(leastRecentFirst.keySet().iterator().next());
+    }
+  }
+}

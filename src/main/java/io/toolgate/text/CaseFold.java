@@ -15,7 +15,8 @@ public final class CaseFold {
             .codePoints()
             .map(Character::toLowerCase)
             .forEach(folded::appendCodePoint);
-        return folded.toString();
+        // The capital sharp s has no upper case to expand through.
+        return folded.toString().replace("ß", "ss");
       }
     }
     return text.toLowerCase(Locale.ROOT);

@@ -1,0 +1,120 @@
+package io.toolgate;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.toolgate.json.JsonValue;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .importUrl(JsonValue.class.getProtectionDomain().getCodeSource().getLocation());
+  private static final String[] EVALUATOR = {
+    "io.toolgate.policy", "io.toolgate.policy.condition", "io.toolgate.policy.match"
+  };
+
+  @Test
+  void areasDependOnEachOtherOneWay() {
+    slices().matching("io.toolgate.(*)..").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void packagesDependOnEachOtherOneWay() {
+    slices().matching("io.toolgate.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  /** The same policy and call must give the same decision: no files, network, clock or chance. */
+  @Test
+  void theEvaluatorIsPure() {
+    classes()
+        .that()
+        .resideInAnyPackage(EVALUATOR)
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "java.lang..",
+            "java.math",
+            "java.nio.charset",
+            "java.text",
+            "java.time..",
+            "java.util..",
+            "com.google.re2j",
+            "org.jspecify..",
+            "io.toolgate.policy",
+            "io.toolgate.policy.condition",
+            "io.toolgate.policy.match",
+            "io.toolgate.document",
+            "io.toolgate.json",
+            "io.toolgate.text",
+            "io.toolgate.crypto")
+        .check(PRODUCT);
+    noClasses()
+        .that()
+        .resideInAnyPackage(EVALUATOR)
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Clock.class, InstantSource.class, Random.class, Thread.class)
+        .orShould()
+        .callMethod(Instant.class, "now")
+        .orShould()
+        .callMethod(System.class, "currentTimeMillis")
+        .orShould()
+        .callMethod(System.class, "nanoTime")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheAdminPortUsesInjection() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("io.toolgate.admin..", "io.toolgate.cli..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "jakarta.inject..", "jakarta.enterprise.context..", "jakarta.enterprise.inject..")
+        .check(PRODUCT);
+  }
+
+  /** Classes are initialised while the native image is built, which would freeze the seed. */
+  @Test
+  void noConstantIsARandomGenerator() {
+    noFields()
+        .that()
+        .areStatic()
+        .and()
+        .areFinal()
+        .should()
+        .haveRawType(JavaClass.Predicates.assignableTo(Random.class))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void everyPackageIsNullMarked() throws IOException {
+    List<Path> folders;
+    try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+      folders = files.filter(Files::isRegularFile).map(Path::getParent).distinct().toList();
+    }
+
+    assertThat(folders)
+        .isNotEmpty()
+        .allSatisfy(
+            folder ->
+                assertThat(folder.resolve("package-info.java")).content().contains("@NullMarked"));
+  }
+}

@@ -1,0 +1,253 @@
+package io.toolgate.gateway;
+
+import static io.restassured.RestAssured.given;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.containsStringIgnoringCase;
+import static org.hamcrest.Matchers.nullValue;
+
+import io.toolgate.testing.Agent;
+import io.toolgate.testing.Messages;
+import io.toolgate.testing.RawConnection;
+import io.toolgate.testing.Received;
+import io.toolgate.testing.RecordingServer;
+import io.toolgate.testing.Reply;
+import io.toolgate.testing.SharedGateway;
+import io.vertx.core.http.HttpVersion;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The listener as an HTTP server, and the gateway as an HTTP intermediary. */
+class HttpIT {
+  private static final String APP = "https://app.example.com";
+
+  @RegisterExtension
+  static final SharedGateway deployment =
+      new SharedGateway()
+          .identities("alice")
+          .settings(
+              """
+              allowed_hosts: [gateway.example.com]
+              allowed_origins: ["https://app.example.com"]
+              max_request_size: 1000000
+              read_timeout: 3s
+              """);
+
+  static final RecordingServer server =
+      deployment.server("main", "default: allow", "pass_headers: [X-Tenant]");
+  static final RecordingServer guarded =
+      deployment.server(
+          "guarded", "default: allow", "headers: {Authorization: Bearer upstream-key}");
+
+  private static final String AUTHORIZATION =
+      "Authorization: Bearer " + SharedGateway.token("alice");
+
+  private final URI endpoint = deployment.gateway().mcp("main");
+  private final Agent agent = deployment.agent("main");
+
+  @Test
+  void servesWithOrWithoutATrailingSlashAndNowhereElse() {
+    for (String path : List.of("/", "/mcp", "/mcp/other", "/mcp/main/more", "/q/metrics")) {
+      assertThat(agent.to(endpoint.resolve(path)).call("a").status()).as(path).isEqualTo(404);
+    }
+    assertThat(agent.send("PUT", Messages.call(1, "a", "{}").getBytes(UTF_8)).status())
+        .isEqualTo(405);
+    assertThat(server.received()).isEmpty();
+
+    assertThat(agent.to(URI.create(endpoint + "/?x=1")).call("a").text()).isEqualTo("ran a");
+    assertThat(server.await("tools/call").uri()).isEqualTo("/mcp");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "*/*", "application/json", "text/event-stream"})
+  void servesAnyAcceptHeaderAndOffersTheServerBothTypes(String accept) {
+    Agent caller = accept.isEmpty() ? agent.without("Accept") : agent.header("Accept", accept);
+    server.onTool("events", (request, reply) -> reply.begin("text/event-stream").text("done"));
+
+    Reply json = caller.call("a");
+    Reply events = caller.call("events");
+
+    assertThat(json.text()).isEqualTo("ran a");
+    assertThat(events.text()).isEqualTo("done");
+    assertThat(server.await("tools/call").header("Accept"))
+        .contains("application/json", "text/event-stream");
+    if (accept.equals("application/json")) {
+      assertThat(events.isEventStream()).isFalse();
+    }
+  }
+
+  @Test
+  void forwardsTraceContextAndListedHeadersAndNoOthers() {
+    String trace = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
+    Agent caller =
+        agent
+            .header("traceparent", trace)
+            .header("tracestate", "a=1")
+            .header("baggage", "b=2")
+            .header("X-Tenant", "north")
+            .header("X-Other", "x")
+            .header("Cookie", "a=b")
+            .header("Connection", "Upgrade")
+            .header("Upgrade", "websocket")
+            .header("Proxy-Authorization", "Basic eDp5")
+            .header("Accept-Encoding", "zstd")
+            .header("Toolgate-Session", "mine");
+
+    assertThat(caller.call("a").text()).isEqualTo("ran a");
+
+    Received call = server.await("tools/call");
+    assertThat(call.header("Host")).isEqualTo(server.url().getAuthority());
+    assertThat(Stream.of("traceparent", "tracestate", "baggage", "X-Tenant").map(call::header))
+        .containsExactly(trace, "a=1", "b=2", "north");
+    assertThat(
+            List.of(
+                "Authorization",
+                "X-Other",
+                "Cookie",
+                "Upgrade",
+                "Proxy-Authorization",
+                "Toolgate-Session"))
+        .noneMatch(call.headers()::contains);
+    assertThat(String.valueOf(call.header("Accept-Encoding"))).doesNotContain("zstd");
+
+    assertThat(agent.call("b").text()).isEqualTo("ran b");
+    assertThat(server.await("tools/call").header("X-Tenant")).isNull();
+  }
+
+  @Test
+  void theServerGetsItsOwnCredentialAndSetsNoCookies() {
+    guarded.onTool("a", (request, reply) -> reply.header("Set-Cookie", "a=b").text("done"));
+
+    assertThat(deployment.agent("guarded").call("a").header("Set-Cookie")).isNull();
+    assertThat(guarded.await("tools/call").headers().getAll("Authorization"))
+        .containsExactly("Bearer upstream-key");
+  }
+
+  @Test
+  void aServersChallengeIsKeptWhole() {
+    String challenge = "Bearer realm=\"up\", error=\"invalid_token\", scope=\"a b\"";
+    server.onTool(
+        "a", (request, reply) -> reply.status(401).header("WWW-Authenticate", challenge).end());
+
+    Reply reply = agent.call("a");
+
+    assertThat(reply.status()).isEqualTo(401);
+    assertThat(reply.header("WWW-Authenticate")).isEqualTo(challenge);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Origin,https://evil.example",
+    "Origin,https://app.example.com.evil.example",
+    "Origin,http://app.example.com",
+    "Origin,null",
+    "Host,evil.example",
+    "Host,localhost.evil.example"
+  })
+  void aForeignOriginOrHostIsForbidden(String header, String value) {
+    assertThat(agent.header(header, value).call("a").status()).isEqualTo(403);
+    assertThat(agent.header(header, value).listen().status()).isEqualTo(403);
+    assertThat(server.received()).isEmpty();
+  }
+
+  @Test
+  void anAllowedOriginMayReadTheSessionHeader() {
+    Reply reply = agent.header("Origin", APP).header("Host", "gateway.example.com").call("a");
+
+    assertThat(reply.text()).isEqualTo("ran a");
+    assertThat(reply.header("Access-Control-Allow-Origin")).isEqualTo(APP);
+    assertThat(reply.header("Access-Control-Expose-Headers"))
+        .containsIgnoringCase("mcp-session-id");
+    assertThat(server.await("tools/call").header("Origin")).isNull();
+  }
+
+  @Test
+  void aPreflightNeedsNoCredentialsButAnAllowedOrigin() {
+    given()
+        .header("Origin", APP)
+        .header("Access-Control-Request-Method", "POST")
+        .header("Access-Control-Request-Headers", "authorization,mcp-param-zone")
+        .options(endpoint)
+        .then()
+        .statusCode(204)
+        .header("Access-Control-Allow-Origin", APP)
+        .header("Access-Control-Allow-Methods", containsString("DELETE"))
+        .header("Access-Control-Allow-Headers", containsStringIgnoringCase("authorization"))
+        .header("Access-Control-Allow-Headers", containsStringIgnoringCase("mcp-param-zone"));
+    given()
+        .header("Origin", "https://evil.example")
+        .options(endpoint)
+        .then()
+        .statusCode(403)
+        .header("Access-Control-Allow-Origin", nullValue());
+    assertThat(server.received()).isEmpty();
+  }
+
+  @Test
+  void http2CarriesManyLargeCallsAtOnceWithoutMixingThem() {
+    server.onTool(
+        "echo", (request, reply) -> reply.text(request.params().at("/arguments/a").asText()));
+    Agent session = agent.http2().initialize();
+    List<String> texts = IntStream.range(0, 20).mapToObj(i -> (i + ",").repeat(50_000)).toList();
+
+    List<Reply> replies =
+        texts.stream().map(text -> session.call("echo", "{\"a\":\"" + text + "\"}")).toList();
+
+    assertThat(replies.get(0).httpVersion()).isEqualTo(HttpVersion.HTTP_2);
+    assertThat(replies.stream().map(Reply::text).toList().equals(texts)).isTrue();
+  }
+
+  @Test
+  void theSizeLimitIsConfigurableAndOnHttp2SparesTheConnectionsOtherCalls() {
+    String large = "{\"a\":\"" + "x".repeat(1_000_000) + "\"}";
+    var refused = new CountDownLatch(1);
+    server.onTool(
+        "slow",
+        (request, reply) -> {
+          refused.await();
+          reply.text("done");
+        });
+    Reply neighbour = agent.http2().call("slow");
+    server.await("tools/call");
+
+    assertThat(agent.call("a", large).status()).isEqualTo(413);
+    assertThat(agent.http2().call("a", large).status()).isEqualTo(413);
+
+    refused.countDown();
+    assertThat(neighbour.text()).isEqualTo("done");
+    assertThat(server.calledTools()).containsExactly("slow");
+  }
+
+  @Test
+  void aClientThatAsksBeforeSendingIsToldToContinue() throws IOException {
+    String call = Messages.call(1, "a", "{}");
+    try (var connection = new RawConnection(endpoint)) {
+      connection.beginPost(
+          AUTHORIZATION, "Expect: 100-continue", "Content-Length: " + call.length());
+
+      assertThat(connection.readHead()).startsWith("HTTP/1.1 100");
+      assertThat(connection.write(call).readHead()).startsWith("HTTP/1.1 200");
+    }
+  }
+
+  @Test
+  void aBodyThatNeverFinishesTimesOutUnsent() throws IOException {
+    String call = Messages.call(1, "a", "{}");
+    try (var connection = new RawConnection(endpoint)) {
+      connection.beginPost(AUTHORIZATION, "Content-Length: " + (call.length() + 1)).write(call);
+
+      assertThat(connection.readHead()).startsWith("HTTP/1.1 408");
+    }
+    assertThat(server.received()).isEmpty();
+  }
+}

@@ -1,0 +1,284 @@
+package io.toolgate.approval;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.toolgate.audit.ApprovalEvent;
+import io.toolgate.audit.AuditEvent;
+import io.toolgate.crypto.Randomness;
+import io.toolgate.limit.Draw;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds calls for people to decide on. An approval lives in the store, apart from any connection,
+ * so whichever replica has a live request for the call when it is approved can run it.
+ */
+public final class Approvals {
+  public static final int MAX_REASON_LENGTH = 1_000;
+
+  private static final Logger LOG = Logger.getLogger(Approvals.class);
+  private static final int MAX_PENDING = 10_000;
+  private static final int DEFAULT_LIST_SIZE = 1_000;
+  private static final int ID_BYTES = 8;
+
+  private final ApprovalStore store;
+  private final Supplier<ApprovalSettings> settings;
+  private final Function<AuditEvent, Future<Void>> audit;
+  private final MeterRegistry meters;
+  private final WaitingRoom room;
+  private final List<Consumer<Approval>> listeners = new CopyOnWriteArrayList<>();
+
+  /**
+   * @param settings read for each call, so that they follow a reload
+   * @param audit writes a record, as {@code AuditLog.append} does
+   */
+  public Approvals(
+      Vertx vertx,
+      ApprovalStore store,
+      Supplier<ApprovalSettings> settings,
+      Function<AuditEvent, Future<Void>> audit,
+      MeterRegistry meters) {
+    this.store = store;
+    this.settings = settings;
+    this.audit = audit;
+    this.meters = meters;
+    this.room = new WaitingRoom(vertx, store);
+    Gauge.builder("toolgate.approvals.waiting", room, WaitingRoom::size)
+        .description("Requests on this replica that are waiting for a decision")
+        .register(meters);
+  }
+
+  /** The listener gets each approval that this process creates, and none that a repeat joins. */
+  public void onOpened(Consumer<Approval> listener) {
+    listeners.add(listener);
+  }
+
+  /**
+   * Opens or joins the call's approval and waits for a decision. The caller has already peeked at
+   * the limits, so that nobody is asked about a call that would be refused anyway.
+   */
+  public Waiter await(HeldCall call, Duration wait) {
+    WaitingRoom.Seat seat = room.newSeat();
+    ApprovalSettings current = settings.get();
+    if (call.params().length() > current.maxCallBytes()) {
+      turnAway(
+          seat,
+          "This call needs approval, and is too large to show to an approver: the most is "
+              + current.maxCallBytes()
+              + " bytes.");
+      return seat;
+    }
+    ApprovalStore.Bounds bounds =
+        new ApprovalStore.Bounds(current.maxPending(), Math.max(MAX_PENDING, current.maxPending()));
+    store
+        .open(Randomness.hex(ID_BYTES), call.stored(), call.hold().timeout(), bounds)
+        .onFailure(seat::fail)
+        .onSuccess(
+            opening -> {
+              if (opening instanceof ApprovalStore.Opening.Created created) {
+                announce(created.approval());
+                seat.waitFor(created.approval(), wait);
+              } else if (opening instanceof ApprovalStore.Opening.Joined joined) {
+                count("joined");
+                seat.waitFor(joined.approval(), wait);
+              } else {
+                turnAway(
+                    seat,
+                    "This call needs approval, and too many calls are already waiting for one. Repeat it once some of them have been decided.");
+              }
+            });
+    return seat;
+  }
+
+  /**
+   * Takes the approval and the tokens in one transaction, for a call that was just judged again.
+   */
+  public Future<Claim> claim(String approvalId, HeldCall call, List<Draw> draws) {
+    return store
+        .claim(approvalId, call.key(), call.terms(), draws)
+        .onSuccess(
+            claim -> {
+              if (claim instanceof Claim.Claimed) {
+                count("used");
+                note(
+                    new ApprovalEvent(
+                        approvalId,
+                        "used",
+                        call.identity(),
+                        call.server(),
+                        call.tool(),
+                        null,
+                        null));
+              }
+            });
+  }
+
+  public Future<Optional<Approval>> get(String id) {
+    return store.get(id);
+  }
+
+  /** The first thousand in that state (null: any). Open ones come oldest first, others newest. */
+  public Future<List<Approval>> list(@Nullable ApprovalState state) {
+    return list(state, DEFAULT_LIST_SIZE);
+  }
+
+  public Future<List<Approval>> list(@Nullable ApprovalState state, int max) {
+    return store.list(state, max);
+  }
+
+  /** Approves or rejects, and records who did. A reason past its limit is {@code Forbidden}. */
+  public Future<DecideResult> decide(
+      String id, Approver approver, Verdict verdict, @Nullable String reason) {
+    String why = reason == null ? "" : reason.strip();
+    if (why.length() > MAX_REASON_LENGTH) {
+      return succeededFuture(
+          new DecideResult.Forbidden(
+              "a reason may have at most " + MAX_REASON_LENGTH + " characters"));
+    }
+    return store
+        .get(id)
+        .compose(
+            found -> {
+              if (found.isEmpty()) {
+                return succeededFuture(new DecideResult.NotFound());
+              }
+              Optional<String> objection = approver.objection(found.get().call(), verdict);
+              if (objection.isPresent()) {
+                return succeededFuture(new DecideResult.Forbidden(objection.get()));
+              }
+              return store
+                  .decide(id, verdict, approver.name(), why, settings.get().rejectionCooldown())
+                  .compose(
+                      result ->
+                          result instanceof DecideResult.Decided decided
+                              ? record(decided, approver, why)
+                              : succeededFuture(result));
+            });
+  }
+
+  /** Voids the identity's pending and unused approvals, and gives their number. */
+  public Future<Integer> voidAll(String identity) {
+    return store.voidAll(identity).compose(ids -> recordVoided(ids, "its identity was blocked"));
+  }
+
+  /**
+   * Voids the open approvals that {@code outdated} picks, after a reload. A claim would refuse them
+   * anyway; this keeps people from deciding on them.
+   */
+  public Future<Integer> voidOutdated(Predicate<StoredCall> outdated) {
+    List<String> voided = new ArrayList<>();
+    Future<?> done = succeededFuture();
+    for (ApprovalState state : List.of(ApprovalState.PENDING, ApprovalState.APPROVED)) {
+      done =
+          done.compose(next -> store.list(state, MAX_PENDING))
+              .compose(
+                  open ->
+                      voidEach(
+                          open.stream()
+                              .filter(approval -> outdated.test(approval.call()))
+                              .toList()))
+              .map(voided::addAll);
+    }
+    return done.compose(all -> recordVoided(voided, "its rule or tool changed"));
+  }
+
+  /** Answers every present and later waiter {@link Resolution.Pending}, for shutdown. */
+  public void drain() {
+    room.drain();
+  }
+
+  private Future<List<String>> voidEach(List<Approval> approvals) {
+    List<Future<Boolean>> results =
+        approvals.stream().map(approval -> store.voidOne(approval.id())).toList();
+    return Future.all(results)
+        .map(
+            all ->
+                IntStream.range(0, results.size())
+                    .filter(i -> results.get(i).result())
+                    .mapToObj(i -> approvals.get(i).id())
+                    .toList());
+  }
+
+  /** A decision that cannot be recorded must not stand. */
+  private Future<DecideResult> record(
+      DecideResult.Decided decided, Approver approver, String reason) {
+    Approval approval = decided.approval();
+    return audit
+        .apply(
+            event(
+                approval,
+                approval.state().key(),
+                approver.name(),
+                reason.isEmpty() ? null : reason))
+        .recover(failure -> store.voidOne(approval.id()).transform(voided -> failedFuture(failure)))
+        .map(
+            written -> {
+              count(approval.state().key());
+              room.settle(approval);
+              return decided;
+            });
+  }
+
+  private Future<Integer> recordVoided(List<String> ids, String reason) {
+    Future<?> done = succeededFuture();
+    for (String id : ids) {
+      done =
+          done.compose(next -> store.get(id))
+              .onSuccess(
+                  found ->
+                      found.ifPresent(
+                          approval -> {
+                            count("voided");
+                            note(event(approval, "voided", null, reason));
+                            room.settle(approval);
+                          }));
+    }
+    return done.map(ids.size());
+  }
+
+  private void announce(Approval approval) {
+    count("requested");
+    note(event(approval, "requested", null, approval.call().reason()));
+    listeners.forEach(listener -> listener.accept(approval));
+  }
+
+  private void turnAway(WaitingRoom.Seat seat, String reason) {
+    count("refused");
+    seat.turnAway(reason);
+  }
+
+  /** Nothing waits for these records: a call runs only once its own decision is in the log. */
+  private void note(ApprovalEvent event) {
+    audit
+        .apply(event)
+        .onFailure(
+            failure ->
+                LOG.debugf("approval %s: not recorded as %s", event.approvalId(), event.action()));
+  }
+
+  private void count(String event) {
+    meters.counter("toolgate.approvals", "event", event).increment();
+  }
+
+  private static ApprovalEvent event(
+      Approval approval, String action, @Nullable String actor, @Nullable String reason) {
+    StoredCall call = approval.call();
+    return new ApprovalEvent(
+        approval.id(), action, call.identity(), call.server(), call.tool(), actor, reason);
+  }
+}

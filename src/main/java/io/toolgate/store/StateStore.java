@@ -10,6 +10,8 @@ import io.toolgate.limit.BucketStore;
 import io.toolgate.store.backend.Backend;
 import io.toolgate.store.backend.StoreHealth;
 import io.toolgate.store.local.LocalBackend;
+import io.toolgate.store.redis.RedisBackend;
+import io.toolgate.store.redis.RedisEndpoint;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
@@ -36,8 +38,17 @@ public final class StateStore {
   /** Returns at once, whether or not the store can be reached. */
   public static StateStore open(Vertx vertx, StoreSettings settings, MeterRegistry meters) {
     InstantSource time = InstantSource.system();
-    StoreHealth health = new StoreHealth("local", meters);
-    Backend backend = new LocalBackend(settings.data(), settings.namespace(), time, health, meters);
+    String url = settings.redisUrl();
+    StoreHealth health = new StoreHealth(url == null ? "local" : "redis", meters);
+    Backend backend =
+        url == null
+            ? new LocalBackend(settings.data(), settings.namespace(), time, health, meters)
+            : new RedisBackend(
+                vertx,
+                new RedisEndpoint(url, settings.redisCa(), settings.deadline()),
+                settings.data(),
+                settings.namespace(),
+                health);
     return new StateStore(vertx, backend, health, time);
   }
 

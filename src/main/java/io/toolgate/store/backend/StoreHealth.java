@@ -4,17 +4,21 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.toolgate.limit.StoreUnavailableException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jboss.logging.Logger;
 
-/**
- * Whether the store's last operation worked: a gauge, a counter and one log line for each change.
- */
+/** Whether the store's last operation worked: a gauge, a counter and a log line for each outage. */
 public final class StoreHealth {
   private static final Logger LOG = Logger.getLogger(StoreHealth.class);
 
   private final AtomicBoolean up = new AtomicBoolean(true);
   private final Counter failures;
+
+  /** A Redis that can be read but not written goes up and down many times a second. */
+  private volatile long quietUntil = System.nanoTime();
+
+  private volatile boolean outageLogged;
 
   /** The {@code kind} is {@code local} or {@code redis}. */
   public StoreHealth(String kind, MeterRegistry meters) {
@@ -34,14 +38,18 @@ public final class StoreHealth {
   }
 
   public void succeeded() {
-    if (!up.get() && up.compareAndSet(false, true)) {
+    if (!up.get() && up.compareAndSet(false, true) && outageLogged) {
+      outageLogged = false;
       LOG.info("the state store is available again");
     }
   }
 
   public void failed(StoreUnavailableException failure) {
     failures.increment();
-    if (up.compareAndSet(true, false)) {
+    up.set(false);
+    if (!outageLogged && System.nanoTime() - quietUntil >= 0) {
+      outageLogged = true;
+      quietUntil = System.nanoTime() + TimeUnit.SECONDS.toNanos(10);
       LOG.warn("the state store is unavailable: " + failure.detail());
     }
   }

@@ -1,0 +1,159 @@
+package io.toolgate.store.redis;
+
+import io.toolgate.approval.Approval;
+import io.toolgate.approval.ApprovalState;
+import io.toolgate.approval.ApprovalStore;
+import io.toolgate.approval.Claim;
+import io.toolgate.approval.DecideResult;
+import io.toolgate.approval.StoredCall;
+import io.toolgate.approval.Verdict;
+import io.toolgate.limit.Draw;
+import io.toolgate.limit.Take;
+import io.vertx.core.Future;
+import io.vertx.redis.client.Response;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Approvals in Redis. The rules are in {@code approvals.lua}; this class translates. */
+final class RedisApprovals implements ApprovalStore {
+  private final RedisSession redis;
+  private final Script script = Script.load("buckets", "approvals");
+
+  RedisApprovals(RedisSession redis) {
+    this.redis = redis;
+  }
+
+  @Override
+  public Future<Opening> open(String id, StoredCall call, Duration timeout, Bounds bounds) {
+    ScriptCall open =
+        operation("open")
+            .text(id)
+            .text(call.key())
+            .text(call.terms())
+            .text(call.identity())
+            .text(call.encode());
+    return redis
+        .run(open.number(timeout.toMillis()).number(bounds.perIdentity()).number(bounds.total()))
+        .map(
+            reply ->
+                switch (reply.get(0).toString()) {
+                  case "created" -> {
+                    Instant now = instant(reply.get(1));
+                    yield new Opening.Created(
+                        new Approval(
+                            id,
+                            call,
+                            ApprovalState.PENDING,
+                            now,
+                            now.plusMillis(timeout.toMillis()),
+                            null));
+                  }
+                  case "joined" -> new Opening.Joined(approval(reply.get(1)));
+                  default -> new Opening.Full();
+                });
+  }
+
+  @Override
+  public Future<Optional<Approval>> get(String id) {
+    return redis
+        .run(operation("get").text(id))
+        .map(reply -> reply.stream().findFirst().map(RedisApprovals::approval));
+  }
+
+  @Override
+  public Future<List<Approval>> list(@Nullable ApprovalState state, int max) {
+    return redis
+        .run(
+            operation("list")
+                .text(state == null ? "" : state.key())
+                .number(max)
+                .number(MAX_LIST_BYTES))
+        .map(reply -> reply.stream().map(RedisApprovals::approval).toList());
+  }
+
+  @Override
+  public Future<Set<String>> pendingIds() {
+    return redis
+        .run(operation("pending_ids"))
+        .map(reply -> reply.stream().map(Response::toString).collect(Collectors.toSet()));
+  }
+
+  @Override
+  public Future<DecideResult> decide(
+      String id, Verdict verdict, String approver, String reason, Duration cooldown) {
+    return redis
+        .run(
+            operation("decide")
+                .text(id)
+                .text(verdict.state().key())
+                .text(approver)
+                .text(reason)
+                .number(cooldown.toMillis()))
+        .map(
+            reply ->
+                switch (reply.get(0).toString()) {
+                  case "decided" -> new DecideResult.Decided(approval(reply.get(1)));
+                  case "conflict" -> new DecideResult.Conflict(approval(reply.get(1)));
+                  default -> new DecideResult.NotFound();
+                });
+  }
+
+  @Override
+  public Future<Claim> claim(String id, String key, String terms, List<Draw> draws) {
+    return redis
+        .run(operation("claim").text(id).text(key).text(terms).draws(redis.keys, draws))
+        .map(
+            reply ->
+                switch (reply.get(0).toString()) {
+                  case "judged" -> {
+                    Take.Refused refused =
+                        ScriptCall.refusal(draws, reply.get(2).toInteger(), reply.get(3).toLong());
+                    yield refused == null
+                        ? new Claim.Claimed(new Take.Granted(draws, reply.get(1).toLong()))
+                        : new Claim.Limited(refused);
+                  }
+                  case "already_run" -> new Claim.AlreadyRun();
+                  default -> new Claim.Voided();
+                });
+  }
+
+  @Override
+  public Future<Boolean> voidOne(String id) {
+    return redis.run(operation("void_one").text(id)).map(reply -> reply.get(0).toInteger() == 1);
+  }
+
+  @Override
+  public Future<List<String>> voidAll(String identity) {
+    return redis
+        .run(operation("void_all").text(identity))
+        .map(reply -> reply.stream().map(Response::toString).toList());
+  }
+
+  private ScriptCall operation(String name) {
+    return new ScriptCall(script).number(RETENTION.toMillis()).text(name);
+  }
+
+  /** Reads what the script's {@code whole_record} gives. */
+  private static Approval approval(Response record) {
+    boolean decided = record.get(7).toLong() >= 0;
+    return new Approval(
+        record.get(0).toString(),
+        StoredCall.decode(record.get(4).toString()),
+        ApprovalState.parse(record.get(1).toString()).orElseThrow(),
+        instant(record.get(2)),
+        instant(record.get(3)),
+        decided
+            ? new Approval.Ruling(
+                record.get(5).toString(), record.get(6).toString(), instant(record.get(7)))
+            : null);
+  }
+
+  private static Instant instant(Response millis) {
+    return Instant.ofEpochMilli(millis.toLong());
+  }
+}

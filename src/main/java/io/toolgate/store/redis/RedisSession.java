@@ -1,0 +1,241 @@
+package io.toolgate.store.redis;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import io.netty.channel.EventLoop;
+import io.smallrye.faulttolerance.api.TypedGuard;
+import io.toolgate.limit.NewerFormatException;
+import io.toolgate.limit.StoreUnavailableException;
+import io.toolgate.store.backend.Promises;
+import io.toolgate.store.backend.StoreHealth;
+import io.toolgate.text.Durations;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.impl.ContextInternal;
+import io.vertx.core.impl.VertxInternal;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Request;
+import io.vertx.redis.client.Response;
+import jakarta.enterprise.util.TypeLiteral;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeoutException;
+import org.eclipse.microprofile.faulttolerance.exceptions.CircuitBreakerOpenException;
+import org.eclipse.microprofile.faulttolerance.exceptions.FaultToleranceException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends commands to Redis under a deadline and a circuit breaker, each event loop on its own
+ * connection. Nothing is sent twice, since a command without a reply may still have run. The one
+ * exception is a script that Redis says it does not know.
+ */
+final class RedisSession {
+  private static final int BREAKER_VOLUME = 4;
+  private static final double BREAKER_FAILURE_RATIO = 0.75;
+  private static final long BREAKER_DELAY_MILLIS = 500;
+  private static final String FORMAT_ERROR = "TOOLGATEFORMAT ";
+
+  final Keys keys;
+  private final VertxInternal vertx;
+  private final RedisEndpoint endpoint;
+  private final @Nullable InstantSource time;
+  private final StoreHealth health;
+  private final TypedGuard<Future<Response>> guard;
+  private final Map<EventLoop, Link> links = new ConcurrentHashMap<>();
+
+  /** The event loop for callers that are on none. */
+  private final EventLoop spareLoop;
+
+  /** What the breaker opened on, for the operator. */
+  private volatile @Nullable Throwable lastCause;
+
+  private volatile boolean closed;
+
+  /** With a {@code time}, scripts use it in place of Redis's clock. */
+  RedisSession(
+      Vertx vertx,
+      RedisEndpoint endpoint,
+      Keys keys,
+      @Nullable InstantSource time,
+      StoreHealth health) {
+    this.vertx = (VertxInternal) vertx;
+    this.endpoint = endpoint;
+    this.keys = keys;
+    this.time = time;
+    this.health = health;
+    this.spareLoop = this.vertx.getEventLoopGroup().next();
+    this.guard =
+        TypedGuard.create(new TypeLiteral<Future<Response>>() {})
+            .withDescription("redis")
+            .withTimeout()
+            .duration(endpoint.deadline().toMillis(), ChronoUnit.MILLIS)
+            .done()
+            .withCircuitBreaker()
+            .requestVolumeThreshold(BREAKER_VOLUME)
+            .failureRatio(BREAKER_FAILURE_RATIO)
+            .delay(BREAKER_DELAY_MILLIS, ChronoUnit.MILLIS)
+            // An error reply comes quickly, and a Redis that is out of memory can still be read.
+            .when(failure -> !(failure instanceof Response))
+            .done()
+            .build();
+  }
+
+  /** The link of the caller's event loop. */
+  Link link() {
+    ContextInternal caller = ContextInternal.current();
+    EventLoop loop = caller == null ? spareLoop : caller.nettyEventLoop();
+    Link link = links.get(loop);
+    // A context of its own, so that the connection does not end with the first caller's verticle.
+    return link != null
+        ? link
+        : links.computeIfAbsent(
+            loop,
+            absent ->
+                new Link(
+                    vertx.createEventLoopContext(loop, null, getClass().getClassLoader()),
+                    endpoint));
+  }
+
+  /** A plain command. Its reply is null where Redis answers nil. */
+  Future<Response> send(Request request) {
+    return onLink((line, giveUpAt) -> line.connection.send(request));
+  }
+
+  /** A command whose failure says nothing of the store's health, since an ACL may forbid it. */
+  Future<Response> probe(Request request) {
+    Link link = link();
+    Promise<Response> promise = Promises.forCaller();
+    link.context.runOnContext(
+        next -> link.line().compose(line -> line.connection.send(request)).onComplete(promise));
+    return promise.future();
+  }
+
+  /** The script's result. */
+  Future<Response> run(ScriptCall call) {
+    return onLink((line, giveUpAt) -> evaluate(line, call, giveUpAt));
+  }
+
+  Future<Void> close() {
+    closed = true;
+    List<Future<Void>> closing = new ArrayList<>();
+    for (Link link : links.values()) {
+      Promise<Void> done = Promises.forCaller();
+      link.context.runOnContext(
+          next -> {
+            link.close();
+            done.complete();
+          });
+      closing.add(done.future());
+    }
+    return Future.join(closing).mapEmpty();
+  }
+
+  @FunctionalInterface
+  private interface Operation {
+    Future<Response> start(Link.Line line, long giveUpAtNanos);
+  }
+
+  private Future<Response> onLink(Operation operation) {
+    Link link = link();
+    Promise<Response> promise = Promises.forCaller();
+    link.context.emit(start -> guarded(link, operation).onComplete(promise));
+    return promise.future();
+  }
+
+  private Future<Response> guarded(Link link, Operation operation) {
+    if (closed) {
+      return failedFuture(new StoreUnavailableException("the gateway is shutting down"));
+    }
+    long giveUpAt = System.nanoTime() + endpoint.deadline().toNanos();
+    Promise<Link.Line> used = Promise.promise();
+    Promise<Response> outcome = link.context.promise();
+    guard
+        .get(
+            () ->
+                link.line()
+                    .andThen(used)
+                    .compose(
+                        line ->
+                            System.nanoTime() - giveUpAt < 0
+                                ? operation.start(line, giveUpAt)
+                                : failedFuture(new TimeoutException("connecting took too long"))))
+        .onComplete(outcome);
+    return outcome
+        .future()
+        .transform(
+            done -> {
+              if (done.succeeded()) {
+                health.succeeded();
+                return succeededFuture(done.result());
+              }
+              if (used.future().succeeded() && needsNewConnection(done.cause())) {
+                link.drop(used.future().result());
+              }
+              StoreUnavailableException failure = explain(done.cause());
+              health.failed(failure);
+              return failedFuture(failure);
+            });
+  }
+
+  /**
+   * The script is told when the caller gives up, on Redis's clock. So what a stalled Redis runs
+   * when it wakes spends no token and no approval for a call that was refused long before.
+   */
+  private Future<Response> evaluate(Link.Line line, ScriptCall call, long giveUpAtNanos) {
+    long sent = System.nanoTime();
+    long giveUpAt = line.redisMillis(giveUpAtNanos);
+    return line.connection
+        .send(
+            call.appendTo(
+                Request.cmd(Command.EVALSHA).arg(call.script.sha1()), keys, giveUpAt, time))
+        .recover(
+            failure ->
+                isReply(failure, "NOSCRIPT")
+                    ? line.connection.send(
+                        call.appendTo(
+                            Request.cmd(Command.EVAL).arg(call.script.source()),
+                            keys,
+                            giveUpAt,
+                            time))
+                    : failedFuture(failure))
+        .compose(
+            reply -> {
+              line.observe(reply.get(0).toLong(), sent);
+              return reply.size() > 1
+                  ? succeededFuture(reply.get(1))
+                  : failedFuture(new TimeoutException("the command arrived too late"));
+            });
+  }
+
+  /** A silent connection may be dead, and after a failover the old primary answers READONLY. */
+  private static boolean needsNewConnection(Throwable failure) {
+    return failure instanceof FaultToleranceException || isReply(failure, "READONLY");
+  }
+
+  private static boolean isReply(Throwable failure, String code) {
+    return failure instanceof Response && String.valueOf(failure.getMessage()).startsWith(code);
+  }
+
+  private StoreUnavailableException explain(Throwable failure) {
+    if (failure instanceof CircuitBreakerOpenException) {
+      return new StoreUnavailableException("Redis is unavailable", lastCause);
+    }
+    lastCause = failure;
+    String message = String.valueOf(failure.getMessage());
+    if (message.contains(FORMAT_ERROR)) {
+      return new NewerFormatException(
+          message.substring(message.indexOf(FORMAT_ERROR)).split(" ")[1]);
+    }
+    if (failure instanceof FaultToleranceException || failure instanceof TimeoutException) {
+      return new StoreUnavailableException(
+          "Redis did not answer within " + Durations.format(endpoint.deadline()));
+    }
+    return new StoreUnavailableException("Redis is unavailable", failure);
+  }
+}

@@ -1,0 +1,75 @@
+package io.toolgate.store.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.toolgate.limit.Draw;
+import io.toolgate.limit.Take;
+import io.vertx.redis.client.Request;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The keys and arguments of one run of a script, after those that the prelude reads. */
+final class ScriptCall {
+  private static final int DRAW_BYTES = 3 * Long.BYTES + 1;
+
+  final Script script;
+  private final List<String> keys = new ArrayList<>();
+  private final List<byte[]> arguments = new ArrayList<>();
+
+  ScriptCall(Script script) {
+    this.script = script;
+  }
+
+  ScriptCall key(String key) {
+    keys.add(key);
+    return this;
+  }
+
+  ScriptCall text(String text) {
+    arguments.add(text.getBytes(UTF_8));
+    return this;
+  }
+
+  ScriptCall number(long number) {
+    return text(Long.toString(number));
+  }
+
+  /** What {@code next_draws} reads. */
+  ScriptCall draws(Keys names, List<Draw> draws) {
+    number(draws.size());
+    for (Draw draw : draws) {
+      key(names.bucketPrefix() + draw.key().encode());
+      // An amount past 2^53 could round down to the max in Lua, so it goes as a plain misfit.
+      boolean never = draw.neverFits();
+      arguments.add(
+          ByteBuffer.allocate(DRAW_BYTES)
+              .putLong(never ? 1 : draw.amount())
+              .putLong(never ? 0 : draw.limit().max())
+              .putLong(draw.limit().window().toMillis())
+              .put((byte) (draw.limit().calendar() ? 1 : 0))
+              .array());
+    }
+    return this;
+  }
+
+  /** Turns the two numbers of the script's {@code refusal} back into a value; null if all fit. */
+  static Take.@Nullable Refused refusal(List<Draw> draws, int worst, long waitMillis) {
+    return worst == 0
+        ? null
+        : new Take.Refused(
+            draws.get(worst - 1), waitMillis < 0 ? null : Duration.ofMillis(waitMillis));
+  }
+
+  /** Completes a request that so far holds {@code EVAL} or {@code EVALSHA} and the script. */
+  Request appendTo(Request request, Keys names, long giveUpAt, @Nullable InstantSource time) {
+    request.arg(keys.size() + 1).arg(names.meta());
+    keys.forEach(request::arg);
+    request.arg(giveUpAt).arg(time == null ? "" : Long.toString(time.millis()));
+    arguments.forEach(request::arg);
+    return request;
+  }
+}

@@ -1,0 +1,184 @@
+-- The operations of io.toolgate.approval.ApprovalStore. Expiry is not written: an open approval
+-- past its time is read as expired. The indexes are sorted by when an entry stops counting.
+
+local prefix = string.sub(KEYS[1], 1, -#'meta' - 1)
+local ALL, PENDING = prefix .. 'approvals', prefix .. 'pending'
+local RETENTION = next_number()
+local AFTER_NOW = '(' .. whole(now)
+
+local function record_key(id) return prefix .. 'approval:' .. id end
+local function call_key(digest) return prefix .. 'call:' .. digest end
+local function pending_of(identity) return prefix .. 'pending:' .. identity end
+local function open_of(identity) return prefix .. 'open:' .. identity end
+
+local function is_open(state)
+  return state == 'pending' or state == 'approved'
+end
+
+local function find(id)
+  local fields = redis.call('HMGET', record_key(id),
+    'state', 'key', 'terms', 'identity', 'created_at', 'expires_at', 'joinable_until', 'forget_at')
+  if not fields[1] or tonumber(fields[8]) <= now then
+    return nil
+  end
+  local approval = {
+    id = id, state = fields[1], key = fields[2], terms = fields[3], identity = fields[4],
+    created_at = tonumber(fields[5]), expires_at = tonumber(fields[6]),
+    joinable_until = tonumber(fields[7]), forget_at = tonumber(fields[8]),
+  }
+  if is_open(approval.state) and approval.expires_at <= now then
+    approval.state = 'expired'
+  end
+  return approval
+end
+
+local function whole_record(approval)
+  local rest = redis.call('HMGET', record_key(approval.id), 'call', 'decided_by', 'decided_why', 'decided_at')
+  return {approval.id, approval.state, approval.created_at, approval.expires_at,
+    rest[1], rest[2] or '', rest[3] or '', tonumber(rest[4]) or -1}
+end
+
+local function add_to(index, id, until_time)
+  redis.call('ZADD', index, whole(until_time), id)
+  redis.call('ZREMRANGEBYSCORE', index, '-inf', whole(now))
+  if redis.call('PTTL', index) < until_time - now then
+    redis.call('PEXPIRE', index, whole(until_time - now))
+  end
+end
+
+-- Writes a new state, and all that follows from it.
+local function move(approval, state, joinable_until)
+  local id, record = approval.id, record_key(approval.id)
+  approval.state = state
+  approval.forget_at = math.max(approval.forget_at, joinable_until + RETENTION)
+  redis.call('HSET', record, 'state', state,
+    'joinable_until', whole(joinable_until), 'forget_at', whole(approval.forget_at))
+  redis.call('PEXPIRE', record, whole(approval.forget_at - now))
+  add_to(ALL, id, approval.forget_at)
+  if joinable_until > now then
+    redis.call('SET', call_key(approval.key), id, 'PX', whole(joinable_until - now))
+  else
+    redis.call('DEL', call_key(approval.key))
+  end
+  if state == 'pending' then
+    add_to(PENDING, id, approval.expires_at)
+    add_to(pending_of(approval.identity), id, approval.expires_at)
+    add_to(open_of(approval.identity), id, approval.expires_at)
+  else
+    redis.call('ZREM', PENDING, id)
+    redis.call('ZREM', pending_of(approval.identity), id)
+  end
+  if not is_open(state) then
+    redis.call('ZREM', open_of(approval.identity), id)
+  end
+end
+
+local function void(id)
+  local approval = find(id)
+  if approval and is_open(approval.state) then
+    move(approval, 'void', 0)
+    return 1
+  end
+  return 0
+end
+
+local operations = {}
+
+function operations.open()
+  local id, digest, terms, identity, call = next_text(), next_text(), next_text(), next_text(), next_text()
+  local timeout, most_of_identity, most = next_number(), next_number(), next_number()
+  local current = find(redis.call('GET', call_key(digest)) or '')
+  if current and current.joinable_until > now then
+    if current.state == 'rejected' or current.terms == terms then
+      return {'joined', whole_record(current)}
+    end
+    move(current, 'void', 0)
+  end
+  if redis.call('ZCOUNT', PENDING, AFTER_NOW, '+inf') >= most
+      or redis.call('ZCOUNT', pending_of(identity), AFTER_NOW, '+inf') >= most_of_identity then
+    return {'full'}
+  end
+  local approval = {id = id, key = digest, identity = identity, expires_at = now + timeout, forget_at = 0}
+  redis.call('HSET', record_key(id), 'key', digest, 'terms', terms, 'identity', identity, 'call', call,
+    'created_at', whole(now), 'expires_at', whole(approval.expires_at))
+  move(approval, 'pending', approval.expires_at)
+  return {'created', now}
+end
+
+function operations.get()
+  local approval = find(next_text())
+  return {approval and whole_record(approval)}
+end
+
+function operations.list()
+  local state, most, most_bytes = next_text(), next_number(), next_number()
+  local found = {}
+  for _, id in ipairs(redis.call('ZRANGEBYSCORE', state == 'pending' and PENDING or ALL, AFTER_NOW, '+inf')) do
+    local approval = find(id)
+    if approval and (state == '' or state == approval.state) then
+      found[#found + 1] = approval
+    end
+  end
+  local direction = is_open(state) and 1 or -1
+  table.sort(found, function(a, b) return a.created_at * direction < b.created_at * direction end)
+  local records, bytes = {}, 0
+  while #records < math.min(most, #found) and bytes < most_bytes do
+    local record = whole_record(found[#records + 1])
+    records[#records + 1], bytes = record, bytes + #record[5]
+  end
+  return records
+end
+
+function operations.pending_ids()
+  return redis.call('ZRANGEBYSCORE', PENDING, AFTER_NOW, '+inf')
+end
+
+function operations.decide()
+  local approval = find(next_text())
+  local state, approver, reason, cooldown = next_text(), next_text(), next_text(), next_number()
+  if not approval then
+    return {'not_found'}
+  elseif approval.state ~= 'pending' then
+    return {'conflict', whole_record(approval)}
+  end
+  redis.call('HSET', record_key(approval.id),
+    'decided_by', approver, 'decided_why', reason, 'decided_at', whole(now))
+  move(approval, state, state == 'rejected' and now + cooldown or approval.expires_at)
+  return {'decided', whole_record(approval)}
+end
+
+function operations.claim()
+  local approval = find(next_text())
+  local digest, terms, draws = next_text(), next_text(), next_draws()
+  if not approval or approval.key ~= digest then
+    return {'voided'}
+  elseif approval.state ~= 'approved' then
+    return {approval.state == 'used' and 'already_run' or 'voided'}
+  elseif approval.terms ~= terms then
+    move(approval, 'void', 0)
+    return {'voided'}
+  end
+  local worst, wait = refusal(draws)
+  if worst == 0 then
+    spend(draws)
+    save_buckets()
+    move(approval, 'used', 0)
+  end
+  return {'judged', now, worst, wait}
+end
+
+function operations.void_one()
+  return {void(next_text())}
+end
+
+function operations.void_all()
+  local voided = {}
+  for _, id in ipairs(redis.call('ZRANGEBYSCORE', open_of(next_text()), AFTER_NOW, '+inf')) do
+    if void(id) == 1 then
+      voided[#voided + 1] = id
+    end
+  end
+  return voided
+end
+
+return {clock, operations[next_text()]()}

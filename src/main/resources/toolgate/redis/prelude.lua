@@ -1,0 +1,38 @@
+-- Starts every script. KEYS[1] is the namespace's meta key.
+-- ARGV[1]: the time on Redis's clock after which the caller has given up.
+-- ARGV[2]: a time to use in place of Redis's clock, or nothing.
+-- A script answers {clock, result}, or {clock} if it came too late and did nothing.
+
+local time = redis.call('TIME')
+local clock = time[1] * 1000 + math.floor(time[2] / 1000)
+if clock > tonumber(ARGV[1]) then
+  return {clock}
+end
+local now = tonumber(ARGV[2]) or clock
+
+local FORMAT = 1
+local format = redis.call('HGET', KEYS[1], 'format')
+if format and tonumber(format) ~= FORMAT then
+  return redis.error_reply('TOOLGATEFORMAT ' .. format)
+end
+
+local argument, key = 2, 1
+
+local function next_text()
+  argument = argument + 1
+  return ARGV[argument]
+end
+
+local function next_number()
+  return tonumber(next_text())
+end
+
+local function next_key()
+  key = key + 1
+  return KEYS[key]
+end
+
+-- Lua would write a large number with an exponent.
+local function whole(number)
+  return string.format('%.0f', number)
+end

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +90,14 @@ final class ConfigurationReader {
   }
 
   private Map<String, Server> servers(Fields root) {
-    var reader = new ServerReader(loading, root);
+    Set<Path> pinned =
+        running == null
+            ? Set.of()
+            : running.servers().values().stream()
+                .filter(server -> server.pins() != null)
+                .map(Server::pinsFile)
+                .collect(Collectors.toSet());
+    var reader = new ServerReader(loading, root, pinned);
     List<@Nullable Server> read = new ArrayList<>();
     if (invocation.single() != null) {
       read.add(reader.read(invocation.single()));

@@ -1,5 +1,6 @@
 package io.toolgate.config;
 
+import io.toolgate.pin.Pins;
 import io.toolgate.policy.Policy;
 import io.toolgate.upstream.UpstreamSpec;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One MCP server behind the gateway.
  *
+ * @param pinsFile the lock file in use, or where one would be looked for if {@code pins} is null
  * @param timeout how long a request may take
  * @param passHeaders the agent's headers that go upstream, in lower case
  */
@@ -19,6 +21,8 @@ public record Server(
     UpstreamSpec upstream,
     Policy policy,
     Path policyFile,
+    @Nullable Pins pins,
+    Path pinsFile,
     boolean shadow,
     Duration timeout,
     Map<String, Duration> toolTimeouts,

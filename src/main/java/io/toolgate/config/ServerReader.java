@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.toolgate.config.References.Use;
 import io.toolgate.document.Fields;
+import io.toolgate.document.InvalidFileException;
 import io.toolgate.document.Node;
 import io.toolgate.document.Position;
+import io.toolgate.pin.Pins;
 import io.toolgate.policy.Policy;
 import io.toolgate.upstream.UpstreamHeaders;
 import io.toolgate.upstream.UpstreamSpec;
@@ -13,6 +15,7 @@ import io.toolgate.upstream.UpstreamSpec.Http;
 import io.toolgate.upstream.UpstreamSpec.Stdio;
 import io.toolgate.upstream.UpstreamSpec.Transport;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -37,12 +41,14 @@ final class ServerReader {
   private static final URI UNKNOWN_URL = URI.create("https://unresolved.invalid");
 
   private final Loading loading;
+  private final Set<Path> pinnedBefore;
   private final boolean shadow;
   private final boolean shadowOverridden;
   private final Duration timeout;
 
-  ServerReader(Loading loading, Fields root) {
+  ServerReader(Loading loading, Fields root, Set<Path> pinnedBefore) {
     this.loading = loading;
+    this.pinnedBefore = pinnedBefore;
     this.shadow = root.bool("shadow", false);
     this.shadowOverridden = Loading.isOverridden(root, "shadow");
     this.timeout = loading.period(root, "timeout", Duration.ofMinutes(5));
@@ -54,6 +60,7 @@ final class ServerReader {
     UpstreamSpec upstream = upstream(fields, entry);
     fields.require("policy", "name the server's policy file, relative to this one");
     Path policyFile = loading.path(fields, "policy");
+    Path pinsFile = loading.path(fields, "pins");
     boolean ownShadow = fields.bool("shadow", shadow);
     Duration ownTimeout = loading.period(fields, "timeout", timeout);
     Map<String, Duration> toolTimeouts = new HashMap<>();
@@ -72,6 +79,8 @@ final class ServerReader {
       return null;
     }
     Policy policy = loading.policy(policyFile, fields.position("policy"));
+    Path lockFile = requireNonNullElse(pinsFile, Pins.besidePolicy(policyFile));
+    Pins pins = pins(lockFile, pinsFile != null, fields.position("pins"));
     if (upstream == null || policy == null) {
       return null;
     }
@@ -80,6 +89,8 @@ final class ServerReader {
         upstream,
         policy,
         policyFile,
+        pins,
+        lockFile,
         shadowOverridden ? shadow : ownShadow,
         ownTimeout,
         toolTimeouts,
@@ -91,6 +102,8 @@ final class ServerReader {
     loading.checkName(name, Position.whole("--name"), "a server");
     UpstreamSpec upstream = withSecrets(loading, flags.upstream());
     Policy policy = loading.policy(flags.policy(), Position.whole("--policy"));
+    Path lockFile = requireNonNullElse(flags.pins(), Pins.besidePolicy(flags.policy()));
+    Pins pins = pins(lockFile, flags.pins() != null, Position.whole("--pins"));
     List<String> passHeaders =
         flags.passHeaders().stream()
             .map(header -> passable(header, Position.whole("--pass-header")))
@@ -98,7 +111,16 @@ final class ServerReader {
     return policy == null
         ? null
         : new Server(
-            name, upstream, policy, flags.policy(), shadow, timeout, Map.of(), passHeaders);
+            name,
+            upstream,
+            policy,
+            flags.policy(),
+            pins,
+            lockFile,
+            shadow,
+            timeout,
+            Map.of(),
+            passHeaders);
   }
 
   /** Fills in the references in the values of {@code --header}. */
@@ -187,5 +209,24 @@ final class ServerReader {
           "give the server its credentials through `headers`, here or in a grant");
     }
     return lowerCase;
+  }
+
+  private @Nullable Pins pins(Path file, boolean named, Position namedAt) {
+    loading.sources.watchContent(file);
+    if (!named && !Files.exists(file)) {
+      if (pinnedBefore.contains(file)) {
+        loading.problems.error(
+            Position.whole(file.toString()),
+            "the lock file is gone",
+            "put it back, or restart to run without pins");
+      }
+      return null;
+    }
+    try {
+      return Pins.read(file);
+    } catch (InvalidFileException e) {
+      loading.report(e, namedAt);
+      return null;
+    }
   }
 }

@@ -30,6 +30,11 @@ public final class UpstreamException extends RuntimeException {
     return new UpstreamException(getMessage(), sent, detail);
   }
 
+  /** The same failure, as it bears on a message that was still waiting to be sent. */
+  public UpstreamException asUnsent() {
+    return new UpstreamException(getMessage(), false, detail);
+  }
+
   @Override
   public String getMessage() {
     return String.valueOf(super.getMessage());

@@ -3,6 +3,9 @@ package io.toolgate.upstream.connect;
 import io.toolgate.upstream.Upstream;
 import io.toolgate.upstream.UpstreamSpec;
 import io.toolgate.upstream.http.HttpUpstream;
+import io.toolgate.upstream.sse.DetectingUpstream;
+import io.toolgate.upstream.sse.SseUpstream;
+import io.toolgate.upstream.stdio.StdioUpstream;
 import io.vertx.core.Vertx;
 
 /** Opens servers. */
@@ -12,8 +15,12 @@ public final class Upstreams {
   /** Connects to nothing and starts nothing until the upstream is used. */
   public static Upstream open(Vertx vertx, String name, UpstreamSpec spec) {
     if (spec instanceof UpstreamSpec.Http http) {
-      return new HttpUpstream(vertx, name, http);
+      return switch (http.transport()) {
+        case AUTO -> new DetectingUpstream(vertx, name, http);
+        case STREAMABLE -> new HttpUpstream(vertx, name, http);
+        case SSE -> new SseUpstream(vertx, name, http);
+      };
     }
-    throw new IllegalArgumentException("server " + name + " needs a URL");
+    return StdioUpstream.open(vertx, name, (UpstreamSpec.Stdio) spec);
   }
 }

@@ -4,6 +4,7 @@ import io.netty.buffer.Unpooled;
 import io.toolgate.mcp.Message;
 import io.toolgate.upstream.BodyStream;
 import io.toolgate.upstream.Exchange;
+import io.toolgate.upstream.HealthRecord;
 import io.toolgate.upstream.UpstreamException;
 import io.toolgate.upstream.UpstreamRequest;
 import io.toolgate.upstream.UpstreamResponse;

@@ -4,6 +4,7 @@ import io.toolgate.mcp.McpHeaders;
 import io.toolgate.mcp.Message;
 import io.toolgate.mcp.Methods;
 import io.toolgate.upstream.Exchange;
+import io.toolgate.upstream.HealthRecord;
 import io.toolgate.upstream.Origin;
 import io.toolgate.upstream.Upstream;
 import io.toolgate.upstream.UpstreamException;

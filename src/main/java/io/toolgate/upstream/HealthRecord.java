@@ -1,26 +1,24 @@
-package io.toolgate.upstream.http;
+package io.toolgate.upstream;
 
-import io.toolgate.upstream.UpstreamException;
-import io.toolgate.upstream.UpstreamHealth;
 import org.jboss.logging.Logger;
 
 /** Remembers whether a server answers, and logs each change once rather than each failure. */
-final class HealthRecord {
+public final class HealthRecord {
   private static final Logger LOG = Logger.getLogger(HealthRecord.class);
   private static final UpstreamHealth ANSWERING = UpstreamHealth.up("answering");
 
   private final String server;
   private volatile UpstreamHealth current = UpstreamHealth.UNUSED;
 
-  HealthRecord(String server) {
+  public HealthRecord(String server) {
     this.server = server;
   }
 
-  UpstreamHealth current() {
+  public UpstreamHealth current() {
     return current;
   }
 
-  void answered() {
+  public void answered() {
     UpstreamHealth.Status before = current.status();
     if (before != UpstreamHealth.Status.UP) {
       current = ANSWERING;
@@ -30,7 +28,7 @@ final class HealthRecord {
     }
   }
 
-  void failed(UpstreamException failure) {
+  public void failed(UpstreamException failure) {
     if (current.status() != UpstreamHealth.Status.DOWN) {
       LOG.warnf("server %s: %s", server, failure.forOperator());
     }

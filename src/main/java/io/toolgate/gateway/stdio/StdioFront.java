@@ -1,0 +1,126 @@
+package io.toolgate.gateway.stdio;
+
+import io.toolgate.gateway.agent.AgentHandler;
+import io.toolgate.gateway.stdio.LineInput.Read;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.impl.ContextInternal;
+import io.vertx.core.impl.VertxInternal;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Serves the one agent that started this process. */
+public final class StdioFront {
+  private static final Logger LOG = Logger.getLogger(StdioFront.class);
+
+  private final ContextInternal context;
+  private final LineOutput output;
+  private final Dispatcher dispatcher;
+  private final Promise<Void> finished = Promise.promise();
+  private volatile boolean outputBroken;
+
+  private StdioFront(
+      Vertx vertx, AgentHandler gateway, @Nullable String server, long maxRequestBytes) {
+    context = ((VertxInternal) vertx).createEventLoopContext();
+    output = new LineOutput(context);
+    dispatcher =
+        new Dispatcher(
+            vertx, new ClientSession(vertx, gateway, server, output), output, maxRequestBytes);
+  }
+
+  /**
+   * Serves standard input and output. From here on, whatever else is printed to {@code System.out}
+   * goes to standard error.
+   *
+   * @param server null for the only one
+   * @return completes once the input has ended and every answer is out, or the output has closed
+   */
+  public static Future<Void> serve(
+      Vertx vertx, AgentHandler gateway, @Nullable String server, long maxRequestBytes) {
+    System.setOut(System.err);
+    OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
+    return serve(vertx, gateway, server, maxRequestBytes, System.in, out);
+  }
+
+  static Future<Void> serve(
+      Vertx vertx,
+      AgentHandler gateway,
+      @Nullable String server,
+      long maxRequestBytes,
+      InputStream in,
+      OutputStream out) {
+    StdioFront front = new StdioFront(vertx, gateway, server, maxRequestBytes);
+    start("toolgate-stdin", () -> front.read(new LineInput(in, maxRequestBytes)));
+    start("toolgate-stdout", () -> front.write(out));
+    return front.finished.future();
+  }
+
+  private void read(LineInput input) {
+    try {
+      for (Read read = next(input);
+          !(read instanceof Read.End) && !outputBroken;
+          read = next(input)) {
+        output.awaitRoom();
+        if (read instanceof Read.Line line) {
+          await(() -> dispatcher.dispatch(line.bytes()));
+        } else {
+          dispatcher.refuseTooLong((Read.TooLong) read);
+        }
+      }
+      await(dispatcher::finish);
+    } catch (InterruptedException | RejectedExecutionException shuttingDown) {
+      LOG.debug("stopped reading standard input");
+    } finally {
+      output.close();
+    }
+  }
+
+  private static Read next(LineInput input) {
+    try {
+      return input.next();
+    } catch (IOException e) {
+      LOG.warnf("cannot read standard input: %s", e.getMessage());
+      return new Read.End();
+    }
+  }
+
+  private void write(OutputStream out) {
+    try {
+      output.pump(out);
+      finished.complete();
+    } catch (IOException | InterruptedException | RejectedExecutionException e) {
+      LOG.debugf("the agent no longer reads standard output: %s", e);
+      outputBroken = true;
+      output.close();
+      context.runOnContext(now -> dispatcher.abort().onComplete(ended -> finished.complete()));
+    }
+  }
+
+  /** Runs a step on the context, and blocks until it is over. */
+  private void await(Supplier<Future<?>> step) throws InterruptedException {
+    CountDownLatch over = new CountDownLatch(1);
+    context.runOnContext(
+        now ->
+            Future.succeededFuture()
+                .compose(started -> step.get())
+                .onFailure(bug -> LOG.error("a line of input could not be handled", bug))
+                .onComplete(done -> over.countDown()));
+    over.await();
+  }
+
+  private static void start(String name, Runnable task) {
+    Thread thread = new Thread(task, name);
+    thread.setDaemon(true);
+    thread.start();
+  }
+}

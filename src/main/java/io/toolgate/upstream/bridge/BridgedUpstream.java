@@ -1,0 +1,147 @@
+package io.toolgate.upstream.bridge;
+
+import io.toolgate.crypto.Randomness;
+import io.toolgate.json.JsonValue;
+import io.toolgate.mcp.ErrorCodes;
+import io.toolgate.mcp.Message;
+import io.toolgate.mcp.Methods;
+import io.toolgate.upstream.Exchange;
+import io.toolgate.upstream.HealthRecord;
+import io.toolgate.upstream.Upstream;
+import io.toolgate.upstream.UpstreamHealth;
+import io.toolgate.upstream.UpstreamRequest;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.impl.ContextInternal;
+import io.vertx.core.impl.VertxInternal;
+
+/**
+ * Plays the Streamable HTTP server for one that has only channels. A legacy server keeps state for
+ * its one client, so each session gets a channel; requests without a session share one per identity
+ * and era.
+ */
+public final class BridgedUpstream implements Upstream {
+  private static final String SESSION_PREFIX = "toolgate-";
+
+  private final Vertx vertx;
+  private final ContextInternal context;
+  private final HealthRecord health;
+  private final Peers peers;
+
+  public BridgedUpstream(Vertx vertx, String name, Channel.Opener opener, BridgeLimits limits) {
+    this.vertx = vertx;
+    context = ((VertxInternal) vertx).createEventLoopContext();
+    health = new HealthRecord(name);
+    peers = new Peers(context, opener, limits, health);
+  }
+
+  /** Whether a session id comes from a bridge, possibly one in an earlier process. */
+  public static boolean issued(String sessionId) {
+    return sessionId.startsWith(SESSION_PREFIX);
+  }
+
+  @Override
+  public Exchange send(UpstreamRequest request) {
+    Message message = request.message();
+    JsonValue id = message != null && message.isRequest() ? message.id() : null;
+    Reply reply =
+        new Reply(
+            (ContextInternal) vertx.getOrCreateContext(),
+            context,
+            id == null ? null : id.detached());
+    peers.run(
+        () -> {
+          if (!reply.isAbandoned()) {
+            serve(request, reply);
+          }
+        });
+    return reply;
+  }
+
+  private void serve(UpstreamRequest request, Reply reply) {
+    Message message = request.message();
+    String session = request.sessionId();
+    if (session != null && (message == null || !message.isModern())) {
+      serveSession(request, session, reply);
+    } else if (message == null) {
+      reply.empty(405);
+    } else if (message.is(Methods.INITIALIZE)) {
+      String id = SESSION_PREFIX + Randomness.token(16);
+      start(new SessionPeer(peers, id, request.identity()), request, message, reply);
+    } else if (message.isRequest()) {
+      serveShared(request, message, reply);
+    } else {
+      tellShared(request, message, reply);
+    }
+  }
+
+  private void serveSession(UpstreamRequest request, String id, Reply reply) {
+    if (!(peers.get(id) instanceof SessionPeer peer)
+        || !peer.identity().equals(request.identity())) {
+      reply.refuse(404, "the session has ended: initialize again");
+      return;
+    }
+    peer.touch();
+    if (request.message() != null) {
+      peer.post(request.message(), request.headers(), reply);
+    } else if (request.method().equals(HttpMethod.GET)) {
+      peer.listen(reply);
+    } else {
+      peer.close("the session was ended");
+      reply.empty(200);
+    }
+  }
+
+  private void serveShared(UpstreamRequest request, Message message, Reply reply) {
+    String identity = request.identity();
+    String key = sharedKey(message.isModern(), identity);
+    Peer peer = peers.get(key);
+    if (peer != null) {
+      peer.post(message, request.headers(), reply);
+    } else if (!message.isModern()) {
+      start(new SessionlessPeer(peers, key, identity), request, message, reply);
+    } else if (message.is(Methods.DISCOVER) && peers.isOlderServer()) {
+      reply.refuse(400, ErrorCodes.METHOD_NOT_FOUND, ModernPeer.OLDER_SERVER);
+    } else {
+      start(new ModernPeer(peers, key, identity), request, message, reply);
+    }
+  }
+
+  /** No server is started for a notification, since a new one has nothing to be told about. */
+  private void tellShared(UpstreamRequest request, Message message, Reply reply) {
+    Peer peer = peers.get(sharedKey(message.isModern(), request.identity()));
+    if (peer == null && message.is(Methods.CANCELLED)) {
+      // A notification need not name its revision.
+      peer = peers.get(sharedKey(true, request.identity()));
+    }
+    if (message.kind() == Message.Kind.RESPONSE) {
+      reply.refuse(400, "a response needs the session in which the server asked");
+    } else if (peer == null || message.is(Methods.INITIALIZED)) {
+      reply.empty(202);
+    } else {
+      peer.post(message, request.headers(), reply);
+    }
+  }
+
+  private void start(Peer peer, UpstreamRequest request, Message message, Reply reply) {
+    peers.admit(peer, request.headers(), reply, () -> peer.post(message, request.headers(), reply));
+  }
+
+  private static String sharedKey(boolean modern, String identity) {
+    return (modern ? "modern " : "legacy ") + identity;
+  }
+
+  @Override
+  public UpstreamHealth health() {
+    return health.current();
+  }
+
+  @Override
+  public Future<Void> close() {
+    Promise<Void> closed = ((VertxInternal) vertx).promise();
+    peers.run(() -> peers.close().onComplete(closed));
+    return closed.future();
+  }
+}

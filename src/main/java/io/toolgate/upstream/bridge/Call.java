@@ -1,0 +1,41 @@
+package io.toolgate.upstream.bridge;
+
+import io.toolgate.json.JsonValue;
+import io.toolgate.mcp.Message;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request that a server has yet to answer. It keeps nothing of the message's bulk.
+ *
+ * @param wireId the id that the server sees
+ * @param id the id that the client chose
+ * @param progressToken the token that the client chose
+ */
+record Call(
+    Reply reply,
+    JsonValue wireId,
+    JsonValue id,
+    @Nullable JsonValue progressToken,
+    String method,
+    boolean asksForLogs) {
+
+  static Call of(Message message, JsonValue id, JsonValue wireId, Reply reply) {
+    JsonValue token = message.progressToken();
+    return new Call(
+        reply,
+        wireId.detached(),
+        id.detached(),
+        token == null ? null : token.detached(),
+        message.method(),
+        !message.isModern()
+            || message.params().at("_meta", "io.modelcontextprotocol/logLevel") != null);
+  }
+
+  String key() {
+    return Message.idKey(wireId);
+  }
+
+  boolean is(String method) {
+    return this.method.equals(method);
+  }
+}

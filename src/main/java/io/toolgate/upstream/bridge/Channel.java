@@ -1,0 +1,29 @@
+package io.toolgate.upstream.bridge;
+
+import io.toolgate.mcp.Message;
+import io.toolgate.upstream.UpstreamException;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+
+/** A two-way flow of messages with a server: a child's pipes, or an HTTP+SSE connection. */
+public interface Channel {
+
+  /** Completes once the message has been handed over. */
+  Future<Void> write(Message message, MultiMap headers);
+
+  /** Completes once nothing of the channel is left. Never fails, and may be called again. */
+  Future<Void> close();
+
+  /** Hears from a channel, on any thread. */
+  interface Listener {
+    /** Takes over the frame. The channel reads on only once the future has completed. */
+    Future<Void> received(Frame frame);
+
+    void broke(UpstreamException cause);
+  }
+
+  /** Makes channels. It and they are called on one context, where their futures complete. */
+  interface Opener {
+    Future<Channel> open(MultiMap headers, Listener listener);
+  }
+}

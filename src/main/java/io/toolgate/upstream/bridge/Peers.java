@@ -1,0 +1,162 @@
+package io.toolgate.upstream.bridge;
+
+import io.toolgate.upstream.HealthRecord;
+import io.toolgate.upstream.UpstreamException;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.impl.ContextInternal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Starts a server's peers, keeps them under the cap and retires the idle. Lives on one context. */
+final class Peers {
+  /** A longer backoff is reported to the caller rather than sat out. */
+  private static final Duration MAX_START_DELAY = Duration.ofSeconds(1);
+
+  private static final Duration ERA_MEMORY = Duration.ofMinutes(1);
+
+  private final ContextInternal context;
+  private final Channel.Opener opener;
+  private final BridgeLimits limits;
+  private final HealthRecord health;
+  private final Backoff backoff = new Backoff(System::nanoTime);
+  private final Map<String, Peer> byKey = new HashMap<>();
+  private final Map<Peer, Long> idleTimers = new HashMap<>();
+  private final Set<Future<Void>> closing = new HashSet<>();
+  private long olderUntilNanos = System.nanoTime();
+  private boolean closed;
+
+  Peers(ContextInternal context, Channel.Opener opener, BridgeLimits limits, HealthRecord health) {
+    this.context = context;
+    this.opener = opener;
+    this.limits = limits;
+    this.health = health;
+  }
+
+  @Nullable Peer get(String key) {
+    return byKey.get(key);
+  }
+
+  /** Gives a new peer its channel and its first request, or fails that request's reply. */
+  void admit(Peer peer, MultiMap headers, Reply reply, Runnable firstRequest) {
+    Duration delay = backoff.remaining();
+    UpstreamException refusal = makeRoom(peer.identity(), delay);
+    if (refusal != null) {
+      reply.fail(refusal);
+      return;
+    }
+    byKey.put(peer.key(), peer);
+    watchIdle(peer, limits.idleTimeout().toMillis());
+    firstRequest.run();
+    Future<Void> turn =
+        delay.isZero()
+            ? context.succeededFuture()
+            : context.owner().timer(delay.toNanos(), TimeUnit.NANOSECONDS);
+    peer.open(
+        turn.compose(
+            now ->
+                peer.isClosed()
+                    ? Future.failedFuture(UpstreamException.unsent("the server was not started"))
+                    : opener.open(headers, peer)));
+  }
+
+  private @Nullable UpstreamException makeRoom(String identity, Duration delay) {
+    if (closed) {
+      return UpstreamException.unsent("the server has been shut down");
+    } else if (delay.compareTo(MAX_START_DELAY) > 0) {
+      return UpstreamException.unsent(
+          "the server keeps failing, and will be tried again in %d s: %s"
+              .formatted(delay.toSeconds() + 1, health.current().detail()));
+    } else if (byKey.size() < limits.maxChannels()) {
+      return null;
+    }
+    Optional<Peer> evicted = Eviction.choose(byKey.values(), identity);
+    evicted.ifPresent(peer -> peer.close("the session made way for another"));
+    return evicted.isPresent()
+        ? null
+        : UpstreamException.unsent(
+            "the server is at its limit of %d sessions, all in use"
+                .formatted(limits.maxChannels()));
+  }
+
+  private void watchIdle(Peer peer, long inMillis) {
+    idleTimers.put(
+        peer,
+        context.setTimer(
+            inMillis,
+            fired -> {
+              long left =
+                  limits.idleTimeout().toMillis() - (peer.hasListener() ? 0 : peer.quietMillis());
+              if (left > 0) {
+                watchIdle(peer, left);
+              } else {
+                peer.close("the session was idle");
+              }
+            }));
+  }
+
+  void remove(Peer peer, Future<Void> gone) {
+    byKey.remove(peer.key(), peer);
+    Long timer = idleTimers.remove(peer);
+    if (timer != null) {
+      context.owner().cancelTimer(timer);
+    }
+    closing.add(gone);
+    gone.onComplete(done -> closing.remove(gone));
+  }
+
+  void answered() {
+    backoff.succeeded();
+    health.answered();
+  }
+
+  /** Only a server that never worked is held back: one session's crash must not lock out others. */
+  void failed(Throwable cause, boolean hadAnswered) {
+    if (cause instanceof UpstreamException failure) {
+      health.failed(failure);
+      if (!hadAnswered) {
+        backoff.failed();
+      }
+    }
+  }
+
+  /** Saves starting a process for every new client, only to hear the same again. */
+  void noteOlderServer() {
+    olderUntilNanos = System.nanoTime() + ERA_MEMORY.toNanos();
+  }
+
+  boolean isOlderServer() {
+    return olderUntilNanos - System.nanoTime() > 0;
+  }
+
+  Future<Void> close() {
+    closed = true;
+    List.copyOf(byKey.values()).forEach(peer -> peer.close("the server was shut down"));
+    return Future.join(new ArrayList<>(closing)).mapEmpty();
+  }
+
+  BridgeLimits limits() {
+    return limits;
+  }
+
+  /** For a request that the bridge makes itself. */
+  Reply replyToSelf() {
+    return new Reply(context, context, null);
+  }
+
+  void run(Runnable action) {
+    context.runOnContext(now -> action.run());
+  }
+
+  void after(Duration delay, Runnable action) {
+    context.setTimer(delay.toMillis(), fired -> action.run());
+  }
+}

@@ -1,0 +1,147 @@
+package io.toolgate.upstream.bridge;
+
+import io.toolgate.json.JsonEdit;
+import io.toolgate.json.JsonValue;
+import io.toolgate.mcp.Message;
+import io.toolgate.mcp.Methods;
+import io.toolgate.upstream.NoCapabilities;
+import io.toolgate.upstream.bridge.Outline.Field;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A server that all of one identity's session-less requests share. Their clients choose ids without
+ * knowing of each other, so each request gets a fresh number, which also stands in for its progress
+ * token and names its subscription.
+ */
+abstract sealed class SharedPeer extends Peer permits ModernPeer, SessionlessPeer {
+  /** The latest request's, for the messages that the bridge sends by itself. */
+  private MultiMap headers = MultiMap.caseInsensitiveMultiMap();
+
+  private long lastWireId;
+
+  SharedPeer(Peers peers, String key, String identity) {
+    super(peers, key, identity);
+  }
+
+  @Override
+  void post(Message message, MultiMap headers, Reply reply) {
+    this.headers = headers;
+    JsonValue id = message.id();
+    if (id != null && message.isRequest()) {
+      JsonValue wireId = nextWireId();
+      JsonValue json = JsonEdit.set(message.json(), wireId, "id");
+      if (message.progressToken() != null) {
+        json = JsonEdit.set(json, wireId, "params", "_meta", "progressToken");
+      }
+      Call call = Call.of(message, id, wireId, reply);
+      start(call, Message.of(json), headers);
+      started(call);
+    } else if (message.is(Methods.CANCELLED)) {
+      cancel(message, reply);
+    } else {
+      tell(message, headers, reply);
+    }
+  }
+
+  /** A request has been queued for the server. */
+  void started(Call call) {}
+
+  final JsonValue nextWireId() {
+    return JsonValue.of(Long.toString(++lastWireId));
+  }
+
+  /**
+   * Sends a message of the bridge's own. If it is lost, so is the channel, which says so itself.
+   */
+  final void say(String message) {
+    whenOpen().onSuccess(channel -> channel.write(Message.of(message), headers));
+  }
+
+  /** If two clients are using the id, nothing tells whose request is meant, and both go on. */
+  private void cancel(Message message, Reply reply) {
+    JsonValue id = message.params().get("requestId");
+    String key = id == null ? "" : Message.idKey(id);
+    List<Call> named =
+        Stream.concat(calls().stream(), abandonedCalls().stream())
+            .filter(call -> Message.idKey(call.id()).equals(key) && !call.is(Methods.INITIALIZE))
+            .toList();
+    if (named.size() != 1) {
+      reply.empty(202);
+      return;
+    }
+    Call call = named.get(0);
+    forget(call);
+    call.reply().end();
+    tell(
+        Message.of(JsonEdit.set(message.json(), call.wireId(), "params", "requestId")),
+        headers,
+        reply);
+  }
+
+  @Override
+  void answer(Call call, Frame frame) {
+    answer(call, frame, 200);
+  }
+
+  final void answer(Call call, Frame frame, int status) {
+    frame.replace(Field.ID, call.id());
+    frame.replace(Field.SUBSCRIPTION_ID, call.id());
+    call.reply().answer(status, frame);
+  }
+
+  @Override
+  final Future<Void> route(Frame frame) {
+    JsonValue id = frame.get(Field.ID);
+    String method = frame.text(Field.METHOD);
+    if (id != null) {
+      if (id.length() <= 1024) {
+        say(NoCapabilities.answer(id, method));
+      }
+      return drop(frame);
+    }
+    Call call = addressee(frame, method);
+    if (call == null || call.reply().isAbandoned()) {
+      return drop(frame);
+    }
+    frame.replace(Field.SUBSCRIPTION_ID, call.id());
+    frame.replace(Field.REQUEST_ID, call.id());
+    if (call.progressToken() != null) {
+      frame.replace(Field.PROGRESS_TOKEN, call.progressToken());
+    }
+    Future<Void> room = call.reply().event(frame);
+    if (method.equals(Methods.CANCELLED)) {
+      forget(call);
+      call.reply().end();
+    }
+    return room;
+  }
+
+  private @Nullable Call addressee(Frame frame, String method) {
+    if (frame.get(Field.SUBSCRIPTION_ID) != null) {
+      return find(frame.get(Field.SUBSCRIPTION_ID));
+    }
+    return switch (method) {
+      case Methods.PROGRESS -> find(frame.get(Field.PROGRESS_TOKEN));
+      case Methods.CANCELLED -> {
+        Call call = find(frame.get(Field.REQUEST_ID));
+        yield call != null && call.is(Methods.LISTEN) ? call : null;
+      }
+      case "notifications/message" -> soleLogReader();
+      default -> null;
+    };
+  }
+
+  /** A log line names no request, so it is passed on only if there is no doubt whose it is. */
+  private @Nullable Call soleLogReader() {
+    List<Call> readers =
+        calls().stream()
+            .filter(call -> call.asksForLogs() && !call.is(Methods.INITIALIZE))
+            .limit(2)
+            .toList();
+    return readers.size() == 1 ? readers.get(0) : null;
+  }
+}

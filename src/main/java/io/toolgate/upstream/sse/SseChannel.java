@@ -1,0 +1,170 @@
+package io.toolgate.upstream.sse;
+
+import io.toolgate.mcp.McpHeaders;
+import io.toolgate.mcp.Message;
+import io.toolgate.upstream.Exchange;
+import io.toolgate.upstream.Origin;
+import io.toolgate.upstream.UpstreamException;
+import io.toolgate.upstream.UpstreamRequest;
+import io.toolgate.upstream.UpstreamResponse;
+import io.toolgate.upstream.bridge.Channel;
+import io.toolgate.upstream.bridge.Frame;
+import io.toolgate.upstream.bridge.HttpRefusal;
+import io.toolgate.upstream.http.HttpUpstream;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.impl.ContextInternal;
+import io.vertx.core.streams.ReadStream;
+import java.net.URI;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One event stream from a server, and the address that it named for our messages. */
+final class SseChannel implements Channel {
+  private static final long ENDPOINT_TIMEOUT_MILLIS = 10_000;
+
+  private final ContextInternal context;
+  private final HttpUpstream http;
+  private final URI url;
+  private final Listener listener;
+  private final EventReader events = new EventReader();
+  private final Promise<Channel> opened;
+  private final Set<Exchange> exchanges = new HashSet<>();
+  private Future<?> reading = Future.succeededFuture();
+  private String target = "";
+  private boolean closed;
+
+  private SseChannel(ContextInternal context, HttpUpstream http, URI url, Listener listener) {
+    this.context = context;
+    this.http = http;
+    this.url = url;
+    this.listener = listener;
+    opened = context.promise();
+  }
+
+  /** Completes once the server has said where messages go. */
+  static Future<Channel> open(
+      ContextInternal context, HttpUpstream http, URI url, MultiMap headers, Listener listener) {
+    SseChannel channel = new SseChannel(context, http, url, listener);
+    Exchange stream = http.send(new UpstreamRequest(HttpMethod.GET, null, null, "", headers));
+    channel.exchanges.add(stream);
+    long timer =
+        context.setTimer(
+            ENDPOINT_TIMEOUT_MILLIS,
+            late -> channel.fail(UpstreamException.unsent("the server named no message endpoint")));
+    channel.opened.future().onComplete(done -> context.owner().cancelTimer(timer));
+    stream.response().onComplete(channel::read, channel::fail);
+    return channel.opened.future();
+  }
+
+  private void read(UpstreamResponse response) {
+    if (response.status() != 200) {
+      fail(refusal(response));
+    } else if (!McpHeaders.isMediaType(
+        response.headers().get("content-type"), McpHeaders.EVENT_STREAM)) {
+      fail(UpstreamException.unsent("the server did not open an event stream"));
+    } else {
+      ReadStream<Buffer> body = response.body();
+      body.exceptionHandler(cut -> ended())
+          .endHandler(end -> ended())
+          .handler(chunk -> decode(chunk, body))
+          .fetch(1);
+    }
+  }
+
+  /** Off the event loop, since a large message is written to a file. */
+  private void decode(Buffer chunk, ReadStream<Buffer> body) {
+    reading =
+        context
+            .executeBlocking(() -> events.feed(chunk.getBytes()), false)
+            .compose(this::deliver)
+            .onComplete(delivered -> body.fetch(1), this::fail);
+  }
+
+  private Future<Void> deliver(List<Frame> frames) {
+    String endpoint = events.endpoint();
+    if (endpoint != null && !opened.future().isComplete()) {
+      target = targetOf(endpoint);
+      opened.complete(this);
+    }
+    Promise<Void> delivered = context.promise();
+    Future.join(frames.stream().map(listener::received).toList())
+        .<Void>mapEmpty()
+        .onComplete(delivered);
+    return delivered.future();
+  }
+
+  /** Our messages carry credentials, so they go nowhere but to the configured origin. */
+  private String targetOf(String endpoint) {
+    try {
+      URI base = url.getRawPath().isEmpty() ? url.resolve("/") : url;
+      // URI.resolve drops the last path segment before a bare query, unlike every browser.
+      URI resolved =
+          base.resolve(endpoint.startsWith("?") ? base.getRawPath() + endpoint : endpoint);
+      if (Origin.of(resolved).equals(Origin.of(url))) {
+        return HttpUpstream.targetOf(resolved);
+      }
+    } catch (IllegalArgumentException malformed) {
+      throw UpstreamException.unsent("the server named a malformed message endpoint");
+    }
+    throw UpstreamException.unsent("the server named a message endpoint on another origin");
+  }
+
+  @Override
+  public Future<Void> write(Message message, MultiMap headers) {
+    if (closed) {
+      return context.failedFuture(UpstreamException.unsent("the server's event stream has ended"));
+    }
+    Exchange post =
+        http.send(new UpstreamRequest(HttpMethod.POST, message, null, "", headers), target);
+    exchanges.add(post);
+    return post.response()
+        .onFailure(failed -> exchanges.remove(post))
+        .compose(
+            response -> {
+              response
+                  .body()
+                  .exceptionHandler(cut -> exchanges.remove(post))
+                  .endHandler(end -> exchanges.remove(post))
+                  .handler(acknowledgement -> {})
+                  .resume();
+              return response.status() / 100 == 2
+                  ? Future.succeededFuture()
+                  : Future.failedFuture(refusal(response));
+            });
+  }
+
+  private static HttpRefusal refusal(UpstreamResponse response) {
+    return new HttpRefusal(response.status(), response.headers().getAll("www-authenticate"));
+  }
+
+  private void ended() {
+    reading.onComplete(
+        delivered -> fail(UpstreamException.afterSending("the server's event stream ended")));
+  }
+
+  private void fail(Throwable cause) {
+    if (!closed && !opened.tryFail(cause)) {
+      listener.broke(
+          cause instanceof UpstreamException known
+              ? known
+              : UpstreamException.afterSending("the server's event stream could not be read")
+                  .withDetail(cause.toString()));
+    }
+    close();
+  }
+
+  @Override
+  public Future<Void> close() {
+    if (!closed) {
+      closed = true;
+      List.copyOf(exchanges).forEach(Exchange::cancel);
+      reading.onComplete(done -> events.close());
+    }
+    return context.succeededFuture();
+  }
+}

@@ -1,0 +1,54 @@
+package io.toolgate.upstream.sse;
+
+import io.toolgate.upstream.Exchange;
+import io.toolgate.upstream.Upstream;
+import io.toolgate.upstream.UpstreamHealth;
+import io.toolgate.upstream.UpstreamRequest;
+import io.toolgate.upstream.UpstreamSpec;
+import io.toolgate.upstream.bridge.BridgeLimits;
+import io.toolgate.upstream.bridge.BridgedUpstream;
+import io.toolgate.upstream.http.HttpUpstream;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.impl.ContextInternal;
+import java.time.Duration;
+
+/** A server that speaks HTTP+SSE, where a session is an open connection. */
+public final class SseUpstream implements Upstream {
+  private static final BridgeLimits LIMITS = new BridgeLimits(10_000, Duration.ofMinutes(30));
+
+  private final HttpUpstream http;
+  private final BridgedUpstream bridge;
+
+  public SseUpstream(Vertx vertx, String name, UpstreamSpec.Http spec) {
+    HttpUpstream connections = new HttpUpstream(vertx, name, spec);
+    http = connections;
+    bridge =
+        new BridgedUpstream(
+            vertx,
+            name,
+            (headers, listener) ->
+                SseChannel.open(
+                    (ContextInternal) vertx.getOrCreateContext(),
+                    connections,
+                    spec.url(),
+                    headers,
+                    listener),
+            LIMITS);
+  }
+
+  @Override
+  public Exchange send(UpstreamRequest request) {
+    return bridge.send(request);
+  }
+
+  @Override
+  public UpstreamHealth health() {
+    return bridge.health();
+  }
+
+  @Override
+  public Future<Void> close() {
+    return bridge.close().transform(closed -> http.close());
+  }
+}

@@ -1,0 +1,172 @@
+package io.toolgate.upstream.stdio;
+
+import io.toolgate.mcp.Message;
+import io.toolgate.upstream.UpstreamException;
+import io.toolgate.upstream.bridge.Channel;
+import io.toolgate.upstream.bridge.Frame;
+import io.toolgate.upstream.bridge.FrameAssembler;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.Promise;
+import io.vertx.core.impl.ContextInternal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One server process. Java's pipes can only block, so each of the three has a thread, and a fourth
+ * sees the process through from start to finish.
+ */
+final class Child implements Channel {
+  private static final Logger LOG = Logger.getLogger(Child.class);
+  private static final long STACK_BYTES = 512 * 1024;
+  private static final long WATCH_PERIOD_MILLIS = 2000;
+  private static final long LAST_WORDS_MILLIS = 500;
+
+  private interface Task {
+    void run() throws IOException, InterruptedException;
+  }
+
+  private final ContextInternal context;
+  private final Listener listener;
+  private final ChildLog log;
+  private final ChildInput input = new ChildInput();
+  private final CountDownLatch over = new CountDownLatch(1);
+  private final Promise<Void> gone;
+  private volatile boolean dismissed;
+  private volatile @Nullable String lastWords;
+
+  Child(ContextInternal context, Listener listener, ChildLog log) {
+    this.context = context;
+    this.listener = listener;
+    this.log = log;
+    gone = context.promise();
+  }
+
+  /** Starts the process once there is a slot, and frees that only when all of it is gone. */
+  Future<Channel> start(Launcher launcher, Semaphore slots) {
+    Promise<Channel> started = context.promise();
+    thread(
+        "supervisor",
+        () -> {
+          slots.acquire();
+          try {
+            ProcessTree tree = launcher.launch();
+            started.complete(this);
+            supervise(tree);
+          } catch (IOException | IllegalArgumentException e) {
+            started.tryFail(
+                UpstreamException.unsent("the server could not be started")
+                    .withDetail(log.safe(String.valueOf(e.getMessage()))));
+          } finally {
+            slots.release();
+            gone.complete();
+          }
+        });
+    return started.future();
+  }
+
+  @Override
+  public Future<Void> write(Message message, MultiMap headers) {
+    Promise<Void> written = context.promise();
+    input.write(message.toLine(), written);
+    return written.future();
+  }
+
+  @Override
+  public Future<Void> close() {
+    dismissed = true;
+    over.countDown();
+    return gone.future();
+  }
+
+  private void supervise(ProcessTree tree) throws InterruptedException {
+    Process process = tree.child();
+    thread("stdin", () -> input.pump(process.getOutputStream()));
+    Thread stdout = thread("stdout", () -> readOutput(process));
+    Thread stderr = thread("stderr", () -> readErrors(process));
+    var unused = process.onExit().thenRun(over::countDown);
+    while (!over.await(WATCH_PERIOD_MILLIS, TimeUnit.MILLISECONDS)) {
+      tree.watch();
+    }
+    if (!dismissed) {
+      // Its last answer may still be in the pipe. But a grandchild may hold that open for good.
+      stdout.join(LAST_WORDS_MILLIS);
+      process.waitFor(LAST_WORDS_MILLIS, TimeUnit.MILLISECONDS);
+    }
+    String ending =
+        process.isAlive() ? "closed its output" : "exited with code " + process.exitValue();
+    tree.stop(input::close);
+    stdout.join(LAST_WORDS_MILLIS);
+    stderr.join(LAST_WORDS_MILLIS);
+    String said = lastWords;
+    if (!dismissed) {
+      listener.broke(
+          UpstreamException.afterSending("the server's process " + ending)
+              .withDetail(said == null ? null : "it last printed: " + log.safe(said)));
+    }
+  }
+
+  private void readErrors(Process process) throws IOException {
+    try (InputStream errors = process.getErrorStream()) {
+      log.drain(errors, line -> lastWords = line);
+    }
+  }
+
+  private void readOutput(Process process) throws InterruptedException {
+    try (InputStream output = process.getInputStream();
+        FrameAssembler assembler = new FrameAssembler()) {
+      byte[] chunk = new byte[32 * 1024];
+      for (int count = output.read(chunk); count >= 0; count = output.read(chunk)) {
+        int start = 0;
+        for (int at = 0; at < count; at++) {
+          if (chunk[at] == '\n') {
+            assembler.append(chunk, start, at - start);
+            deliver(assembler.finish());
+            start = at + 1;
+          }
+        }
+        assembler.append(chunk, start, count - start);
+      }
+      deliver(assembler.finish());
+    } catch (IOException | ExecutionException e) {
+      listener.broke(
+          UpstreamException.afterSending("the server's output could not be read")
+              .withDetail(e.toString()));
+    } finally {
+      over.countDown();
+    }
+  }
+
+  private void deliver(@Nullable Frame frame) throws InterruptedException, ExecutionException {
+    if (frame != null && frame.isProtocol()) {
+      listener.received(frame).toCompletionStage().toCompletableFuture().get();
+    } else if (frame != null) {
+      // Damaged JSON may be part of a result, which does not belong in a log.
+      String text = frame.excerpt();
+      log.write(text.startsWith("{") ? "(skipped a line that is not JSON-RPC)" : text);
+      frame.release();
+    }
+  }
+
+  private static Thread thread(String role, Task task) {
+    Runnable logged =
+        () -> {
+          try {
+            task.run();
+          } catch (IOException | InterruptedException | RejectedExecutionException e) {
+            LOG.debugf("a child's %s ended: %s", role, e);
+          }
+        };
+    Thread thread = new Thread(null, logged, "toolgate-child-" + role, STACK_BYTES);
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+}

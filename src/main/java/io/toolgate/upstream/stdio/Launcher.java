@@ -1,0 +1,148 @@
+package io.toolgate.upstream.stdio;
+
+import io.toolgate.upstream.UpstreamSpec;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Turns a server's spec into a process. */
+final class Launcher {
+  /** What programs need to run at all, on Unix and on Windows. None of it is a secret. */
+  private static final Set<String> MINIMAL_ENVIRONMENT =
+      Set.of(
+          "HOME",
+          "LANG",
+          "LC_ALL",
+          "LC_CTYPE",
+          "LOGNAME",
+          "PATH",
+          "SHELL",
+          "TERM",
+          "TMPDIR",
+          "TZ",
+          "USER",
+          "APPDATA",
+          "LOCALAPPDATA",
+          "PATHEXT",
+          "PROGRAMFILES",
+          "SYSTEMDRIVE",
+          "SYSTEMROOT",
+          "TEMP",
+          "USERNAME",
+          "USERPROFILE");
+
+  private final UpstreamSpec.Stdio spec;
+  private final Map<String, String> environment = new HashMap<>();
+
+  Launcher(UpstreamSpec.Stdio spec, Map<String, String> ownEnvironment) {
+    this.spec = spec;
+    ownEnvironment.forEach(
+        (name, value) -> {
+          String upper = name.toUpperCase(Locale.ROOT);
+          if (spec.inheritEnvironment()
+              ? !upper.startsWith("TOOLGATE_")
+              : MINIMAL_ENVIRONMENT.contains(upper)) {
+            environment.put(name, value);
+          }
+        });
+    environment.putAll(spec.env());
+  }
+
+  /** Blocks. The exception's message says what to mend. */
+  ProcessTree launch() throws IOException {
+    Path directory = (spec.directory() == null ? Path.of("") : spec.directory()).toAbsolutePath();
+    if (!Files.isDirectory(directory)) {
+      throw new IOException("its folder " + directory + " does not exist");
+    }
+    List<String> command = new ArrayList<>(spec.command());
+    command.set(0, locate(command.get(0), directory).toString());
+    Optional<Path> setsid = ProcessTree.setsid();
+    setsid.ifPresent(program -> command.add(0, program.toString()));
+    ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+    // Inherited values stay as the bytes they are, which need not be text in our locale.
+    builder.environment().keySet().retainAll(environment.keySet());
+    environment.forEach(
+        (name, value) -> {
+          if (!value.equals(builder.environment().get(name))) {
+            builder.environment().put(name, value);
+          }
+        });
+    return new ProcessTree(builder.start(), setsid.isPresent());
+  }
+
+  /** The values that must not reach the log if the server prints them. */
+  List<String> secrets() {
+    Stream<String> inherited =
+        environment.entrySet().stream()
+            .filter(variable -> looksSecret(variable.getKey()))
+            .map(Map.Entry::getValue);
+    Stream<String> configured =
+        spec.env().entrySet().stream()
+            .filter(variable -> !MINIMAL_ENVIRONMENT.contains(variable.getKey()))
+            .map(Map.Entry::getValue);
+    return Stream.of(inherited, configured, secretArguments().stream())
+        .flatMap(values -> values)
+        .flatMap(String::lines)
+        .toList();
+  }
+
+  /** The values in {@code --token=VALUE} and {@code --token VALUE}, and URLs with a password. */
+  private List<String> secretArguments() {
+    List<String> secrets = new ArrayList<>();
+    String previous = "";
+    for (String argument : spec.command()) {
+      String[] parts = argument.split("=", 2);
+      if ((previous.startsWith("-") && looksSecret(previous))
+          || argument.matches(".*://[^/]*@.*")) {
+        secrets.add(argument);
+      } else if (parts.length == 2 && looksSecret(parts[0])) {
+        secrets.add(parts[1]);
+      }
+      previous = parts.length == 2 ? "" : argument;
+    }
+    return secrets;
+  }
+
+  private static boolean looksSecret(String name) {
+    return name.matches("(?i).*(token|secret|passw|key|credential|auth|header).*");
+  }
+
+  /** Java would search our own PATH rather than the one that the server is given. */
+  private Path locate(String program, Path directory) throws IOException {
+    boolean isPath = program.contains("/") || program.contains(File.separator);
+    String[] folders =
+        isPath ? new String[] {""} : variable("PATH", "/usr/bin:/bin").split(File.pathSeparator);
+    List<String> extensions = new ArrayList<>();
+    if (File.separatorChar == '\\') {
+      extensions.addAll(List.of(variable("PATHEXT", ".EXE;.CMD").split(";")));
+    }
+    extensions.add("");
+    for (String folder : folders) {
+      for (String extension : extensions) {
+        Path candidate = directory.resolve(folder).resolve(program + extension);
+        if (Files.isRegularFile(candidate) && Files.isExecutable(candidate)) {
+          return candidate;
+        }
+      }
+    }
+    throw new IOException(
+        program + (isPath ? " is not an executable file" : " was not found on the PATH"));
+  }
+
+  private String variable(String name, String otherwise) {
+    return environment.entrySet().stream()
+        .filter(variable -> variable.getKey().equalsIgnoreCase(name))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(otherwise);
+  }
+}

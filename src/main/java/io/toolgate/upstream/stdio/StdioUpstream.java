@@ -1,0 +1,47 @@
+package io.toolgate.upstream.stdio;
+
+import io.toolgate.upstream.Upstream;
+import io.toolgate.upstream.UpstreamSpec;
+import io.toolgate.upstream.bridge.BridgeLimits;
+import io.toolgate.upstream.bridge.BridgedUpstream;
+import io.toolgate.upstream.bridge.Channel;
+import io.vertx.core.Vertx;
+import io.vertx.core.impl.ContextInternal;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import org.jboss.logging.Logger;
+
+/** A server that runs as child processes. */
+public final class StdioUpstream {
+  private static final Logger LOG = Logger.getLogger(StdioUpstream.class);
+
+  private StdioUpstream() {}
+
+  public static Upstream open(Vertx vertx, String name, UpstreamSpec.Stdio spec) {
+    return open(
+        vertx,
+        name,
+        spec,
+        new BridgeLimits(spec.maxProcesses(), spec.idleTimeout()),
+        System.getenv());
+  }
+
+  static Upstream open(
+      Vertx vertx,
+      String name,
+      UpstreamSpec.Stdio spec,
+      BridgeLimits limits,
+      Map<String, String> ownEnvironment) {
+    Launcher launcher = new Launcher(spec, ownEnvironment);
+    ChildLog log =
+        new ChildLog(
+            launcher.secrets(), line -> LOG.infof("[%s] %s", name, line), System::nanoTime);
+    // The bridge counts sessions. This also counts the processes that are still on their way out.
+    Semaphore slots = new Semaphore(spec.maxProcesses(), true);
+    Channel.Opener opener =
+        (headers, listener) ->
+            new Child((ContextInternal) vertx.getOrCreateContext(), listener, log)
+                .start(launcher, slots);
+    return new BridgedUpstream(vertx, name, opener, limits);
+  }
+}

@@ -28,6 +28,9 @@ public interface Application {
     /** The admin port's address, with the port that was bound; null without an admin port. */
     @Nullable URI adminUrl();
 
+    /** Makes an admin token that lasts as long as the process, for the demo to print. */
+    String issueAdminToken();
+
     /** Ends the process as SIGTERM would, but with this exit code. Any thread may call it. */
     void exit(int code);
   }

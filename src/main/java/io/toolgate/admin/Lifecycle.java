@@ -50,6 +50,7 @@ final class Lifecycle implements QuarkusApplication, Application.Platform {
   private final SmallRyeHealthReporter health;
   private final HttpServer adminServer;
   private final Running running;
+  private final OwnerTokens ownerTokens;
 
   Lifecycle(
       Vertx vertx,
@@ -62,6 +63,7 @@ final class Lifecycle implements QuarkusApplication, Application.Platform {
     this.health = health;
     this.adminServer = adminServer;
     this.running = running;
+    this.ownerTokens = new OwnerTokens(running);
   }
 
   static void prepare(AdminPort.Options options, Application application) {
@@ -100,10 +102,12 @@ final class Lifecycle implements QuarkusApplication, Application.Platform {
 
   private void serve() {
     try {
+      ownerTokens.takeFromEnvironment();
       running.started(launch.application().start(this));
       URI adminUrl = adminUrl();
       if (adminUrl != null) {
         LOG.infof("admin port on %s", adminUrl);
+        ownerTokens.offerIfNobodyCanLogIn(adminUrl);
       }
       Quarkus.waitForExit();
     } finally {
@@ -127,6 +131,11 @@ final class Lifecycle implements QuarkusApplication, Application.Platform {
   public @Nullable URI adminUrl() {
     InetSocketAddress admin = launch.options().admin();
     return admin == null ? null : url(admin, adminServer.getPort());
+  }
+
+  @Override
+  public String issueAdminToken() {
+    return ownerTokens.issue();
   }
 
   @Override

@@ -1,0 +1,5 @@
+/** Decides who may do what on the admin port, before any request is routed. */
+@NullMarked
+package io.toolgate.admin.access;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,141 @@
+// The frame around the pages: login, navigation, theme, and the count of waiting approvals.
+import * as api from "./lib/api.js";
+import { fill, h } from "./lib/dom.js";
+import { icon } from "./lib/icons.js";
+import { poll } from "./lib/poll.js";
+import { visible } from "./lib/text.js";
+import { iconButton, notice, problem, toast } from "./lib/widgets.js";
+import { activityPage } from "./pages/activity.js";
+import { approvalsPage } from "./pages/approvals.js";
+import { cataloguePage } from "./pages/catalogue.js";
+import { limitsPage } from "./pages/limits.js";
+import { brand, loginPage } from "./pages/login.js";
+import { overviewPage } from "./pages/overview.js";
+import { toolsPage } from "./pages/tools.js";
+
+const PAGES = new Map([
+  ["overview", { title: "Overview", build: overviewPage }],
+  ["approvals", { title: "Approvals", build: approvalsPage }],
+  ["activity", { title: "Activity", build: activityPage }],
+  ["tools", { title: "Tools", build: toolsPage }],
+  ["limits", { title: "Limits", build: limitsPage }],
+  ["catalogue", { title: "Catalogue", build: cataloguePage }],
+]);
+const THEME_KEY = "toolgate.theme";
+
+const root = document.getElementById("app");
+let login = new AbortController();
+
+async function start() {
+  if (!api.mayBeLoggedIn()) return showLogin();
+  try {
+    showConsole(await api.get("session"));
+  } catch (error) {
+    if (error.status !== 401) fill(root, h("div.login", problem(error)));
+  }
+}
+
+function showLogin() {
+  login.abort();
+  document.title = "Log in · toolgate";
+  closeDialogs();
+  fill(root, loginPage(start)).querySelector("input").focus();
+}
+
+function showConsole(user) {
+  login = new AbortController();
+  const main = h("main.stack");
+  const waiting = h("span.count", { hidden: true });
+  const links = [...PAGES].map(([name, { title }]) =>
+    h("a", { href: `#/${name}`, "data-page": name }, icon(name), title, name === "approvals" && waiting));
+  const focusHeading = () => main.querySelector("h1").focus();
+  fill(root,
+    h("button.skip", { onclick: focusHeading }, "Skip to the page"),
+    h("div.shell", h("header.sidebar", brand(), h("nav", { "aria-label": "Pages" }, links), account(user)), main));
+
+  let visit = new AbortController();
+  let pageTitle;
+  const showTitle = () => {
+    document.title = `${waiting.hidden ? "" : `(${waiting.textContent}) `}${pageTitle} · toolgate`;
+  };
+  const recount = poll({
+    every: 3000,
+    signal: login.signal,
+    load: () => api.get("approvals", { state: "pending", limit: "0" }),
+    show: ({ pending }) => {
+      fill(waiting, pending).hidden = pending === 0;
+      showTitle();
+    },
+    failed: () => {}, // The page's own requests report a gateway that is away.
+  });
+
+  function navigate() {
+    visit.abort();
+    visit = new AbortController();
+    closeDialogs();
+    const place = currentPlace();
+    const page = PAGES.get(place.name);
+    links.forEach((link) => (link.ariaCurrent = link.dataset.page === place.name ? "page" : null));
+    pageTitle = page.title;
+    showTitle();
+    const banner = h("div", { hidden: true });
+    const signal = AbortSignal.any([visit.signal, login.signal]);
+    fill(main, banner, page.build({ ...place, user, signal, recount, watch: watcher(banner, signal) }));
+  }
+  addEventListener("hashchange", () => { navigate(); focusHeading(); }, { signal: login.signal });
+  navigate();
+}
+
+/** The address is `#/page/id?filters`, so that every view can be bookmarked or linked to. */
+function currentPlace() {
+  const [, asked, id, query] = /^#?\/?([^/?]*)\/?([^?]*)\??(.*)/.exec(location.hash);
+  const name = PAGES.has(asked) ? asked : "overview";
+  const remember = (filters) => history.replaceState(null, "", `#/${name}${api.queryString(filters)}`);
+  return { name, id, filters: Object.fromEntries(new URLSearchParams(query)), remember };
+}
+
+/** Polls for a page, and keeps a banner up for as long as any of its requests fails. */
+function watcher(banner, signal) {
+  const failures = new Map();
+  return (every, load, show) => {
+    function failed(error) {
+      if (error?.message === failures.get(load)?.message) return;
+      if (error) failures.set(load, error);
+      else failures.delete(load);
+      const [first] = failures.values();
+      fill(banner, first && problem(first)).hidden = !first;
+    }
+    return poll({ every, signal, load, show, failed });
+  };
+}
+
+function account(user) {
+  const logOut = () => api.logOut().catch((error) => toast("bad", error.message));
+  return h("div.account",
+    h("div.who", h("strong", visible(user.name)), h("span.muted.small", `Role: ${user.role}`)),
+    iconButton("theme", "Switch between light and dark", switchTheme),
+    iconButton("leave", "Log out", logOut));
+}
+
+function switchTheme() {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const next = (localStorage.getItem(THEME_KEY) ?? system) === "dark" ? "light" : "dark";
+  if (next === system) localStorage.removeItem(THEME_KEY);
+  else localStorage.setItem(THEME_KEY, next);
+  applyTheme();
+}
+
+function applyTheme() {
+  document.documentElement.dataset.theme = localStorage.getItem(THEME_KEY) ?? "system";
+}
+
+const closeDialogs = () => document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+
+applyTheme();
+addEventListener("loggedout", showLogin);
+if (JSON.rawJSON) {
+  start();
+} else {
+  // Better no console than one that shows an approver a rounded amount.
+  fill(root, h("div.login", notice("bad", "This browser is too old to show large numbers exactly. Please update it.")));
+}

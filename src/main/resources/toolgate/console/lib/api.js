@@ -1,0 +1,76 @@
+// The admin API. A login has two halves: an HttpOnly cookie, and a CSRF token that only this
+// origin can read. Every request carries both.
+
+const CSRF_KEY = "toolgate.csrf";
+const DEADLINE_MS = 30_000;
+let clockOffset = 0;
+
+export class ApiError extends Error {
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export const get = (path, query) => request("GET", path + queryString(query));
+export const post = (path, body) => request("POST", path, JSON.stringify(body));
+export const postText = (path, jsonText) => request("POST", path, jsonText);
+export const remove = (path, query) => request("DELETE", path + queryString(query));
+
+export const mayBeLoggedIn = () => localStorage.getItem(CSRF_KEY) !== null;
+
+export async function logIn(token) {
+  const { csrfToken } = await post("session", { token });
+  localStorage.setItem(CSRF_KEY, csrfToken);
+}
+
+export async function logOut() {
+  await remove("session");
+  loggedOut();
+}
+
+/** The gateway's time, so that a countdown is right on a computer whose clock is not. */
+export const now = () => Date.now() + clockOffset;
+
+export function queryString(query = {}) {
+  const given = Object.entries(query).filter(([, value]) => value);
+  return given.length ? `?${new URLSearchParams(given)}` : "";
+}
+
+async function request(method, path, body) {
+  const csrfToken = localStorage.getItem(CSRF_KEY);
+  const headers = { Accept: "application/json" };
+  if (csrfToken) headers["Toolgate-CSRF"] = csrfToken;
+  if (body) headers["Content-Type"] = "application/json";
+  let response, text;
+  try {
+    const signal = AbortSignal.timeout(DEADLINE_MS);
+    response = await fetch(`api/v1/${path}`, { method, headers, body, signal });
+    text = await response.text();
+  } catch {
+    throw new ApiError(0, "toolgate does not answer. Is it still running?");
+  }
+  noteClock(response);
+  const isJson = response.headers.get("Content-Type")?.startsWith("application/json");
+  const answer = isJson ? JSON.parse(text, keepDigits) : null;
+  if (response.ok) return answer;
+  const isLogin = method === "POST" && path === "session";
+  if (response.status === 401 && !isLogin && csrfToken === localStorage.getItem(CSRF_KEY)) loggedOut();
+  throw new ApiError(response.status, answer?.error ?? `toolgate answered with HTTP ${response.status}.`);
+}
+
+function loggedOut() {
+  localStorage.removeItem(CSRF_KEY);
+  dispatchEvent(new Event("loggedout"));
+}
+
+function noteClock(response) {
+  const offset = Date.parse(response.headers.get("Date")) - Date.now();
+  // The header has whole seconds, so a small difference says nothing.
+  clockOffset = Math.abs(offset) > 3000 ? offset : 0;
+}
+
+// A number that JavaScript would round or respell is kept as it was written.
+function keepDigits(key, value, { source }) {
+  return typeof value === "number" && String(value) !== source ? JSON.rawJSON(source) : value;
+}

@@ -1,0 +1,82 @@
+import * as api from "../lib/api.js";
+import { h, region } from "../lib/dom.js";
+import { moment, plural } from "../lib/format.js";
+import { code, visible } from "../lib/text.js";
+import { card, empty, notice, pageHead, table } from "../lib/widgets.js";
+import { approvalCard, countDown, stateBadge } from "../parts/approval.js";
+
+const SHOWN = "50";
+const SETTLE_MS = 800;
+
+export function approvalsPage(page) {
+  const ticking = setInterval(() => document.querySelectorAll(".time-left").forEach(countDown), 1000);
+  page.signal.addEventListener("abort", () => clearInterval(ticking));
+  return page.id ? oneApproval(page) : inbox(page);
+}
+
+/** Where a notification's link leads. */
+function oneApproval({ user, id, watch, recount }) {
+  const view = region((approval) => approvalCard(user, approval, () => { refresh(); recount(); }));
+  const refresh = watch(1500, () => api.get(`approvals/${encodeURIComponent(id)}`), view.show);
+  return [pageHead("Approval", "One exact call, to be run at most once.", h("a", { href: "#/approvals" }, "All approvals")), view];
+}
+
+function inbox({ user, watch, recount }) {
+  const cards = new Map();
+  const list = h("div.stack.inbox", { hidden: true });
+  const status = region(inboxStatus);
+  const history = region(historyCard);
+
+  function decided({ id }) {
+    const next = cards.get(id)?.nextElementSibling ?? document.querySelector("h1");
+    next.focus({ preventScroll: true });
+    [refreshWaiting, refreshHistory, recount].forEach((refresh) => refresh());
+  }
+
+  // Cards are kept, not redrawn, so that a reason being typed survives. New ones join at the end.
+  function showWaiting({ items, pending }) {
+    const total = Math.max(pending, items.length);
+    const ids = new Set(items.map(({ id }) => id));
+    for (const [id, element] of cards) {
+      if (ids.has(id)) continue;
+      element.remove();
+      cards.delete(id);
+      settle(list);
+      refreshHistory();
+    }
+    for (const approval of items.filter(({ id }) => !cards.has(id))) {
+      cards.set(approval.id, list.appendChild(approvalCard(user, approval, decided)));
+    }
+    list.hidden = cards.size === 0;
+    status.hidden = total > 0 && total === cards.size;
+    status.show({ shown: cards.size, total });
+  }
+
+  const refreshWaiting = watch(1000, () => api.get("approvals", { state: "pending", limit: SHOWN }), showWaiting);
+  const refreshHistory = watch(5000, () => api.get("approvals", { limit: SHOWN }), ({ items }) =>
+    history.show(items.filter(({ state }) => state !== "pending")));
+  return [pageHead("Approvals", "Calls that wait for a person. An approval runs one exact call, once."), list, status, history];
+}
+
+/** When a card goes, the next slides under the pointer; a click meant for the old one must miss. */
+function settle(list) {
+  list.classList.add("settling");
+  clearTimeout(list.settled);
+  list.settled = setTimeout(() => list.classList.remove("settling"), SETTLE_MS);
+}
+
+function inboxStatus({ shown, total }) {
+  if (total > 0) return notice("plain", `${plural(total - shown, "more call")} will appear as you decide these.`);
+  return h("div.card", empty("check", "Nothing is waiting",
+    "A call appears here as soon as a rule with ", h("code", "require_approval"), " or ", h("code", "require_approval_if"), " holds it."));
+}
+
+const historyCard = (approvals) =>
+  approvals.length > 0 && card("Recently closed", table([
+    ["Call", ({ id, tool }) => h("a", { href: `#/approvals/${encodeURIComponent(id)}` }, code(tool)), ".wide"],
+    ["Identity", ({ identity }) => visible(identity)],
+    ["Server", ({ server }) => visible(server), ".muted"],
+    ["State", ({ state }) => stateBadge(state)],
+    ["Decided by", ({ decidedBy, decisionReason }) => decidedBy && [visible(decidedBy), decisionReason && h("span.muted", ": ", visible(decisionReason))], ".labelled"],
+    ["Asked", ({ createdAt }) => moment(createdAt), ".number.muted.nowrap"],
+  ], approvals, ({ id }) => id));

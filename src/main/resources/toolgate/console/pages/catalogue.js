@@ -1,0 +1,91 @@
+import * as api from "../lib/api.js";
+import { h, region } from "../lib/dom.js";
+import { capitalized, count, plural } from "../lib/format.js";
+import { code, visible } from "../lib/text.js";
+import { card, debounced, dialog, empty, facts, field, link, notice, pageHead, table } from "../lib/widgets.js";
+import { phrase, riskFacts, riskLabel } from "../parts/risk.js";
+
+const GRADE_TONES = { A: "good", B: "good", C: "warn", D: "warn" };
+const SEVERITIES = ["critical", "high", "medium", "low"];
+
+export function cataloguePage(page) {
+  return page.filters.server ? recordView(page) : searchView(page);
+}
+
+function searchView({ filters, remember, watch }) {
+  const search = h("input", { name: "q", type: "search", value: filters.q, maxlength: 200, placeholder: "A server or a tool; typos are forgiven" });
+  const results = region(searchResults);
+  const refresh = watch(0, () => api.get("catalog", { q: search.value }), (found) => {
+    remember({ q: search.value });
+    results.show(found);
+  });
+  search.addEventListener("input", debounced(refresh, 150));
+  return [
+    pageHead("Catalogue", "Type a name, get the breakdown."),
+    h("div.filters", { role: "search" }, field("Search", search)),
+    results,
+  ];
+}
+
+function searchResults({ corrected, servers, tools }) {
+  if (servers.length + tools.length === 0) {
+    return h("div.card", empty("search", "The catalogue has nothing by that name",
+      "Add a server with ", h("code.nowrap", "toolgate catalog add"), ". The catalogue claims nothing about servers that it has not seen."));
+  }
+  return h("div.stack",
+    corrected && notice("plain", "Nothing matches as typed. These are the nearest names."),
+    servers.length > 0 && h("div.tiles", servers.map(({ name, grade, tools: size }) =>
+      h("a.card.tile", { href: recordHref(name) }, gradeMark(grade), h("span", h("strong", visible(name)), h("span.muted", plural(size, "tool")))))),
+    tools.length > 0 && card("Tools", table([
+      ["Tool", (tool) => h("a", { href: recordHref(tool.server, tool.name) }, code(tool.name)), ".wide"],
+      ["Server", ({ server }) => visible(server), ".muted"],
+      ["Risk", riskLabel],
+    ], tools)));
+}
+
+const recordHref = (server, tool) => `#/catalogue${api.queryString({ server, tool })}`;
+
+const gradeMark = (grade) => h(`span.grade.${GRADE_TONES[grade] ?? "bad"}`, { title: `Grade ${grade}` }, grade);
+
+function recordView({ filters, watch }) {
+  const view = region(breakdown);
+  watch(0, () => api.get("catalog/record", { name: filters.server }), (record) => {
+    view.show(record);
+    const asked = record.tools.find(({ name }) => name === filters.tool);
+    if (asked) showVerdict(asked);
+  });
+  return [pageHead(visible(filters.server), "From the catalogue.", h("a", { href: "#/catalogue" }, "All servers")), view];
+}
+
+function breakdown(record) {
+  const riskiestFirst = record.tools.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  return h("div.stack",
+    h("div.columns", gradeCard(record), identityCard(record)),
+    record.combinations.map(({ summary }) => notice("warn", h("strong", "Dangerous combination. "), visible(summary))),
+    record.poisoning.map(({ tool, kind, evidence }) =>
+      notice("bad", h("strong", phrase(kind)), tool && [" in ", code(tool)], ": ", visible(evidence))),
+    card(plural(record.tools.length, "tool"), table([
+      ["Tool", (tool) => link(code(tool.name), () => showVerdict(tool)), ".wide"],
+      ["Risk", riskLabel],
+      ["Suggested rule", ({ recommendation }) => capitalized(recommendation), ".muted"],
+    ], riskiestFirst),
+    h("div.legend", Object.entries(record.counts).map(([category, size]) => size > 0 && h("span", `${count(size)} ${category.toLowerCase()}`)))));
+}
+
+const gradeCard = ({ grade, score, deductions }) =>
+  card(h("span.row", gradeMark(grade), `${score} of 100 points`),
+    h("ul.list", deductions.map(({ points, reason }) =>
+      h("li", h("div.deduction", h("strong.number", `−${points}`), visible(capitalized(reason)))))));
+
+function identityCard({ identity, auth, protocolVersion, capabilities }) {
+  const lines = (entries) => Object.entries(entries).map(([key, value]) => h("div", h("span.muted", `${key} `), visible(value)));
+  const orNothing = (entries) => (Object.keys(entries).length ? lines(entries) : h("span.muted", "Nothing"));
+  return card("Identity", h("div.body", facts(
+    ["Evidence", orNothing(identity.evidence)],
+    ["Merely claimed", orNothing(identity.claims)],
+    ["Authentication", phrase(auth)],
+    ["Protocol", protocolVersion && visible(protocolVersion)],
+    ["Capabilities", capabilities.length > 0 && visible(capabilities.join(", "))])));
+}
+
+const showVerdict = (tool) => dialog(code(tool.name), riskFacts(tool));

@@ -1,0 +1,105 @@
+import * as api from "../lib/api.js";
+import { h, region } from "../lib/dom.js";
+import { capitalized, count, plural } from "../lib/format.js";
+import { visible } from "../lib/text.js";
+import { badge, card, empty, pageHead, segments, table } from "../lib/widgets.js";
+import { chart, legend } from "../parts/chart.js";
+import { KINDS, OUTCOMES, totalOf } from "../parts/outcomes.js";
+import { ruleLink } from "../parts/rule.js";
+
+const MINUTES_PER_BAR = new Map([["15m", 1], ["1h", 1], ["6h", 5], ["24h", 30]]);
+const HEALTH = { up: ["good", "Up"], down: ["bad", "Down"], unknown: ["plain", "Not used yet"] };
+
+export function overviewPage({ user, filters, remember, watch }) {
+  let span = MINUTES_PER_BAR.has(filters.span) ? filters.span : "1h";
+  const totals = region((counts) => h("div.totals", OUTCOMES.map((outcome) => total(outcome, counts))));
+  const history = region((overview) => historyCard(overview, span));
+  const rules = region((lists) => ruleCards(user, lists));
+  const health = region((parts) => healthCard(parts, user.gateway));
+
+  const refresh = watch(3000, () => api.get("overview", { span }), (overview) => {
+    const { busiestRules, shadowRules, minutes, authFailures, failedCalls } = overview;
+    totals.show(overview.totals);
+    history.show({ totals: overview.totals, minutes, authFailures, failedCalls });
+    rules.show({ busiestRules, shadowRules });
+  });
+  watch(3000, () => api.get("servers"), health.show);
+
+  function choose(chosen) {
+    span = chosen;
+    remember({ span });
+    refresh();
+  }
+  const spans = [...MINUTES_PER_BAR.keys()].map((key) => [key, key]);
+  return [
+    pageHead("Overview", "What your agents asked for, and what the policy said.", segments("Time span", spans, span, choose)),
+    totals,
+    history,
+    h("div.columns", rules, health),
+  ];
+}
+
+function total(outcome, counts) {
+  const all = totalOf(counts);
+  const share = (counts[outcome] / all).toLocaleString([], { style: "percent", maximumFractionDigits: 1 });
+  return h(`a.card.total.${outcome}`, { href: `#/activity?show=${outcome}`, "data-key": outcome },
+    h("span.row.muted", h("span.dot"), capitalized(outcome)),
+    h("strong", count(counts[outcome])),
+    h("span.muted.small", all ? `${share} of decisions` : "No decisions yet"));
+}
+
+function historyCard({ totals, minutes, authFailures, failedCalls }, span) {
+  const step = MINUTES_PER_BAR.get(span);
+  const troubles = [
+    authFailures > 0 && h("a", { href: "#/activity?show=auth_failure" }, plural(authFailures, "failed authentication")),
+    failedCalls > 0 && h("a", { href: "#/activity?show=result" }, `${plural(failedCalls, "call")} ended in an error`),
+  ];
+  return card(step === 1 ? "Decisions per minute" : `Decisions per ${step} minutes`,
+    [
+      totalOf(totals)
+        ? h("div.body", chart(minutes, step))
+        : empty("overview", "No calls in this span", "Point an agent at the gateway. Its calls appear here within seconds."),
+      troubles.some(Boolean) && h("footer.legend", troubles),
+    ],
+    legend(totals));
+}
+
+const ruleCards = (user, { busiestRules, shadowRules }) =>
+  h("div.stack",
+    card("Busiest rules", busiestRules.length
+      ? ruleTable(user, busiestRules)
+      : empty("limits", "No rule has decided anything", "The rules that decide most calls are listed here.")),
+    shadowRules.length > 0 && card("What shadow mode would have stopped", ruleTable(user, shadowRules)));
+
+function ruleTable(user, rules) {
+  const most = Math.max(...rules.map(totalOf));
+  const shares = (rule) =>
+    h("div.shares", { title: KINDS.filter(({ key }) => rule[key]).map(({ key, label }) => `${label}: ${count(rule[key])}`).join("\n") },
+      KINDS.map(({ key, tone }) => rule[key] > 0 && h(`div.${tone}`, { style: { width: `${(rule[key] / most) * 100}%` } })));
+  return table([
+    ["Rule", (rule) => ruleLink(user, rule), ".wide"],
+    ["Server", (rule) => visible(rule.server), ".muted.nowrap"],
+    ["Outcomes", shares, ".grows"],
+    ["Calls", (rule) => count(totalOf(rule)), ".number"],
+  ], rules, (rule) => rule.server);
+}
+
+function healthCard({ items, store, audit }, gateway) {
+  const part = (name, isHealthy, detail) =>
+    h("li", h("div.row.apart", h("span", name), badge(...HEALTH[isHealthy ? "up" : "down"])), !isHealthy && h("span.muted.small", detail));
+  return card("Health", h("ul.list",
+    items.map(serverItem),
+    !gateway && h("li.muted", "This console works on a data folder. A gateway's own admin port also shows its servers."),
+    part("State store", store.healthy, "Limits, approvals and blocks depend on it."),
+    part("Audit log", audit.healthy, "Calls are denied while it cannot be written.")));
+}
+
+const serverItem = ({ name, transport, health, shadow, pinned }) =>
+  h("li",
+    h("div.row.apart",
+      h("span.row",
+        h("a", { href: `#/tools${api.queryString({ server: name })}` }, h("strong", visible(name))),
+        h("span.muted.small", transport === "http" ? "HTTP" : transport, pinned && " · pinned"),
+        shadow && badge("warn", "Shadow mode")),
+      badge(...HEALTH[health.status])),
+    health.status === "down" && h("span.muted.small", visible(health.detail)));

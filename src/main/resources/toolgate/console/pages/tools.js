@@ -1,0 +1,129 @@
+import * as api from "../lib/api.js";
+import { fill, h, region } from "../lib/dom.js";
+import { count, plural } from "../lib/format.js";
+import { code, json, visible } from "../lib/text.js";
+import { badge, dialog, empty, facts, field, link, pageHead, select, table } from "../lib/widgets.js";
+import { pinChanges } from "../parts/pins.js";
+import { riskFacts, riskLabel } from "../parts/risk.js";
+import { ruleLink } from "../parts/rule.js";
+import { trialCard } from "../parts/trial.js";
+
+const MAX_SHOWN = 300;
+const STANDINGS = {
+  allowed: ["allowed", "Allowed"],
+  conditional: ["info", "Depends on arguments"],
+  held: ["held", "Needs approval"],
+  denied: ["denied", "Denied"],
+  unlisted: ["plain", "Not admitted"],
+  hidden: ["plain", "Hidden"],
+  withheld: ["warn", "Withheld"],
+  no_grant: ["plain", "No grant"],
+};
+
+export function toolsPage(page) {
+  const head = pageHead("Tools", "What each server offers, how risky it is, and the rule in effect.");
+  if (!page.user.gateway) {
+    return [head, h("div.card", empty("tools", "This console works on a data folder",
+      "Tools and their rules are on a gateway's own admin port. Under ", h("code", "--stdio"), ", open one with ", h("code.nowrap", "--admin-listen"), "."))];
+  }
+  const content = h("div.stack");
+  page.watch(0, () => Promise.all([api.get("servers"), api.get("identities")]),
+    ([servers, identities]) => fill(content, browser(page, servers.items, identities.items)));
+  return [head, content];
+}
+
+function browser({ user, filters, remember, watch }, servers, identities) {
+  const search = h("input", { name: "q", type: "search", value: filters.q, placeholder: "Name, description, risk or rule", oninput: showTools });
+  const server = select("server", servers.map(({ name }) => [name, name]), filters.server);
+  const identity = select("identity", [["", "The server's policy alone"], ...identities.map(({ name }) => [name, name])], filters.identity);
+  const viewpoint = () => ({ server: server.value, identity: identity.value });
+  const trial = trialCard(user, viewpoint);
+  const pins = region(pinChanges);
+  const list = region(() => toolList(user, viewpoint(), loaded, search.value, trial));
+  let loaded = null;
+
+  function showTools() {
+    remember({ ...viewpoint(), q: search.value });
+    list.show([loaded, search.value, viewpoint()]);
+  }
+
+  // A server that is down is this list's news, not a failure of the page.
+  async function load() {
+    const path = `servers/${encodeURIComponent(server.value)}`;
+    const isPinned = servers.find(({ name }) => name === server.value).pinned;
+    try {
+      const [tools, diff] = await Promise.all([api.get(`${path}/tools`, { identity: identity.value }), isPinned && api.get(`${path}/pins`)]);
+      return { tools: tools.items, diff };
+    } catch (error) {
+      return { error: error.message };
+    }
+  }
+
+  function show(answer) {
+    loaded = answer;
+    pins.hidden = !answer?.diff?.changes?.length;
+    if (!pins.hidden) pins.show(answer.diff);
+    showTools();
+  }
+
+  show(null);
+  const refresh = watch(15_000, load, show);
+  for (const choice of [server, identity]) {
+    choice.addEventListener("change", () => {
+      trial.clear();
+      show(null);
+      refresh();
+    });
+  }
+  return [
+    h("div.filters", { role: "search" }, field("Search", search), field("Server", server), field("As identity", identity)),
+    h("div.with-aside", h("div.stack", pins, h("section.card.tools", list)), h("aside", trial)),
+  ];
+}
+
+function toolList(user, viewpoint, loaded, query, trial) {
+  if (!loaded) return empty("tools", "Asking the server for its tools…");
+  if (loaded.error) return empty("tools", "The tools cannot be listed", visible(loaded.error));
+  if (loaded.tools.length === 0) return empty("tools", "This server offers no tools", "It may have resources or prompts instead.");
+  const found = loaded.tools.filter((tool) => matches(tool, query));
+  if (found.length === 0) return empty("search", "No tool matches", "Try part of a name, or a word such as destructive or denied.");
+  const name = (tool) => [
+    link(code(tool.name), () => showTool(user, viewpoint, tool, trial)),
+    tool.description && h("div.summary", visible(tool.description.slice(0, 200).replaceAll("\n", " "))),
+  ];
+  return [
+    table([
+      ["Tool", name, ".wide.tool"],
+      ["Risk", ({ category, risk }) => riskLabel({ ...risk, category })],
+      ["In effect", (tool) => [standingBadge(tool), tool.effective.limits.length > 0 && h("span.muted.small.nowrap", ` ${plural(tool.effective.limits.length, "limit")}`)], ".nowrap"],
+      ["Rule", ({ effective }) => effective.rule && ruleLink(user, { ...viewpoint, rule: effective.rule }), ".rule"],
+      [h("span.for-readers", "Try"), (tool) => link("Try", () => trial.prepare(tool)), ".number.nowrap"],
+    ], found.slice(0, MAX_SHOWN), (tool) => tool.name),
+    h("p.more.muted.small", found.length > MAX_SHOWN
+      ? `The first ${MAX_SHOWN} of ${count(found.length)}. Search to narrow them.`
+      : plural(found.length, "tool")),
+  ];
+}
+
+function matches({ name, description, category, risk, effective }, query) {
+  const text = [name, description, category, risk.severity, STANDINGS[effective.standing][1], effective.rule].join(" ").toLowerCase();
+  return query.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+}
+
+const standingBadge = ({ effective }) => badge(...STANDINGS[effective.standing]);
+
+function showTool(user, viewpoint, tool, trial) {
+  const { name, description, effective, pin, category, risk, inputSchema } = tool;
+  const shown = dialog(code(name),
+    description && h("p.prose", visible(description)),
+    h("h3", "In effect"),
+    facts(
+      ["Standing", standingBadge(tool)],
+      ["Rule", effective.rule && ruleLink(user, { ...viewpoint, rule: effective.rule })],
+      ["Limits", effective.limits.length > 0 && effective.limits.map((limit) => h("div", visible(limit)))],
+      ["Lock file", { pinned: `Pinned as ${category}`, changed: "Changed since it was pinned", new: "Not pinned" }[pin]]),
+    h("h3", "The classifier's verdict"),
+    riskFacts(risk),
+    inputSchema && h("details", h("summary.muted", "Input schema"), json(inputSchema)),
+    h("div.row", h("button", { onclick: () => { shown.close(); trial.prepare(tool); } }, "Try a call")));
+}

@@ -1,0 +1,17 @@
+import { capitalized } from "../lib/format.js";
+import { badge } from "../lib/widgets.js";
+
+export const OUTCOMES = ["allowed", "denied", "limited", "held"];
+
+/** What the overview counts, with each one's label and tone. */
+export const KINDS = [
+  ...OUTCOMES.map((outcome) => ({ key: outcome, label: capitalized(outcome), tone: outcome })),
+  { key: "shadowed", label: "Let through in shadow mode", tone: "plain" },
+];
+
+export const totalOf = (counts) => KINDS.reduce((sum, { key }) => sum + counts[key], 0);
+
+export const outcomeBadge = (outcome, shadow) =>
+  shadow && outcome !== "allowed"
+    ? badge("plain", `Would be ${outcome}`)
+    : badge(OUTCOMES.includes(outcome) ? outcome : "plain", capitalized(outcome));

@@ -1,0 +1,61 @@
+// How each type of audit record reads, in a table row and in full.
+import { h } from "../lib/dom.js";
+import { capitalized, count } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { code, json, visible } from "../lib/text.js";
+import { badge, dialog, facts } from "../lib/widgets.js";
+import { askToBlock } from "./block.js";
+import { outcomeBadge } from "./outcomes.js";
+import { ruleSource } from "./rule.js";
+
+const words = (key) => capitalized(String(key).replaceAll("_", " "));
+
+export function recordBadge({ type, outcome, shadow, status, action }) {
+  switch (type) {
+    case "decision": return outcomeBadge(outcome, shadow);
+    case "result": return badge(status === "ok" ? "plain" : "warn", status === "ok" ? "Result" : words(status));
+    case "auth_failure": return badge("bad", "Bad login");
+    case "approval": return badge("info", words(action));
+    case "admin": return badge("info", words(action));
+    case "reload": return badge(status === "applied" ? "info" : "bad", `Reload ${status}`);
+    case "drift": return badge("warn", "Tool drift");
+    default: return badge("plain", words(type));
+  }
+}
+
+export const who = ({ identity, actor, remote }) => identity ?? actor ?? remote;
+
+export function what({ tool, method, target, port }) {
+  const name = tool ?? method ?? target;
+  return name ? code(name) : port && h("span.muted", visible(`${port} port`));
+}
+
+export function why({ type, reason, actor, change, micros }) {
+  const parts = [
+    type === "approval" && actor && `By ${actor}`,
+    change && `The tool is ${change}`,
+    micros !== undefined && `${(micros / 1000).toFixed(1)} ms`,
+    reason,
+  ];
+  return parts.some(Boolean) && visible(parts.filter(Boolean).join(": "));
+}
+
+export function showRecord(user, record) {
+  const { identity, server, rule, approvalId, argumentNames } = record;
+  const hasRule = user.gateway && server && /^(grant:)?\//.test(rule ?? "");
+  dialog(h("span.row", recordBadge(record), what(record)),
+    why(record) && h("p", why(record)),
+    facts(
+      ["Time", new Date(record.time).toLocaleString()],
+      ["Identity", identity && visible(identity)],
+      ["Server", server && visible(server)],
+      ["Rule", rule && code(rule)],
+      ["Repeated", record.count > 1 && `${count(record.count)} times`],
+      ["Arguments", argumentNames?.length > 0 && code(argumentNames.join(", "))],
+      ["Approval", approvalId && h("a", { href: `#/approvals/${encodeURIComponent(approvalId)}` }, code(approvalId))]),
+    hasRule && h("div.stack.tight", h("h3", "The rule"), ruleSource(record)),
+    record.arguments && h("div.stack.tight", h("h3", "Values kept"), json(record.arguments)),
+    h("details", h("summary.muted", "The whole record"), json(record)),
+    user.role === "admin" && identity &&
+      h("div.row", h("button.danger", { onclick: () => askToBlock(identity) }, icon("block"), "Block this identity")));
+}

@@ -1,0 +1,74 @@
+// "Try a call": asks the gateway what it would decide. Nothing is sent to the server.
+import * as api from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { duration } from "../lib/format.js";
+import { code, visible } from "../lib/text.js";
+import { badge, card, field, problem } from "../lib/widgets.js";
+import { outcomeBadge } from "./outcomes.js";
+import { ruleLink } from "./rule.js";
+
+const BLANKS = new Map([["string", ""], ["integer", 0], ["number", 0], ["boolean", false], ["array", []], ["object", {}]]);
+
+/** `viewpoint()` gives the chosen `{server, identity}`. The card gains `prepare(tool)` and `clear()`. */
+export function trialCard(user, viewpoint) {
+  const tool = h("input.mono", { name: "tool", required: true, spellcheck: "false", autocapitalize: "off" });
+  const callArguments = h("textarea", { name: "arguments", rows: 5, spellcheck: "false", autocapitalize: "off" }, "{}");
+  const result = h("div.stack.tight.verdict", { "aria-live": "polite" });
+
+  async function submit(event) {
+    event.preventDefault();
+    const place = viewpoint();
+    try {
+      const answer = await api.postText("explain", requestText({ ...place, tool: tool.value.trim() }, callArguments.value));
+      fill(result, verdict(user, place, answer));
+    } catch (error) {
+      fill(result, problem(error));
+    }
+  }
+
+  const element = card("Try a call",
+    h("form.body.stack", { onsubmit: submit, oninput: () => fill(result) },
+      field("Tool", tool),
+      field("Arguments, as JSON", callArguments),
+      h("div.row", h("button.primary", "Explain"), h("span.muted.small", "Nothing is sent or spent.")),
+      result));
+  element.clear = () => fill(result);
+  element.prepare = ({ name, inputSchema }) => {
+    tool.value = name;
+    callArguments.value = JSON.stringify(blankArguments(inputSchema), null, 2);
+    fill(result);
+    callArguments.focus();
+  };
+  return element;
+}
+
+// The arguments go as they were typed, so that the gateway's own strict reader judges them.
+function requestText(call, argumentsText) {
+  const text = argumentsText.trim() || "{}";
+  try {
+    JSON.parse(text);
+  } catch (error) {
+    throw new Error(`The arguments are not JSON. ${error.message}`);
+  }
+  return `${JSON.stringify(call).slice(0, -1)},"arguments":${text}}`;
+}
+
+function blankArguments(schema) {
+  const required = Array.isArray(schema?.required) ? schema.required : [];
+  return Object.fromEntries(required.map((name) => [name, BLANKS.get(schema.properties?.[name]?.type) ?? null]));
+}
+
+function verdict(user, place, { outcome, rule, reason, shadow, retryAfterSeconds, checks, charges }) {
+  return [
+    h(`div.notice.stack.tight.${outcome}`,
+      h("div.row", outcomeBadge(outcome, shadow), ruleLink(user, { ...place, rule })),
+      reason && h("p", visible(reason)),
+      retryAfterSeconds > 0 && h("p", `It fits again in ${duration(retryAfterSeconds)}.`),
+      charges.map(({ amount, limit }) => h("p.muted.small", `Takes ${JSON.stringify(amount)} from `, visible(limit), "."))),
+    checks.map(({ kind, stopped, conditions }) =>
+      h("div.check",
+        h("div.row.apart", code(kind), badge(stopped ? "bad" : "plain", stopped ? "Stops the call" : "Lets it pass")),
+        conditions.map(({ condition, saw, holds }) =>
+          h("p.muted.small", code(condition), holds ? " is true" : " is false", "; saw ", code(saw))))),
+  ];
+}

@@ -33,6 +33,7 @@ public final class AuditLog implements AutoCloseable {
   private static final long ROUND_NANOS = MILLISECONDS.toNanos(100);
   private static final long SYNC_NANOS = MILLISECONDS.toNanos(500);
   private static final Duration STALL = Duration.ofSeconds(10);
+  private static final String STALLED = "a write to the audit log does not return";
 
   private final InstantSource clock;
   private final WriterSlot slot;
@@ -45,7 +46,6 @@ public final class AuditLog implements AutoCloseable {
   private final Thread writing = daemon("audit-writer", this::write);
   private final Thread syncing = daemon("audit-sync", this::sync);
   private final Duration stall;
-  private volatile long roundStartedNanos = System.nanoTime();
   private volatile boolean stalled;
   private volatile boolean serving;
   private volatile boolean closed;
@@ -78,7 +78,7 @@ public final class AuditLog implements AutoCloseable {
   /**
    * What the log takes from the process around it.
    *
-   * @param stall how long a round may take before the disk counts as stuck
+   * @param stall how long the writer may stand still before the disk counts as stuck
    */
   record Surroundings(InstantSource clock, OutputStream stdout, Duration stall) {}
 
@@ -197,8 +197,7 @@ public final class AuditLog implements AutoCloseable {
 
   private @Nullable AuditException problem() {
     if (closed || stalled) {
-      return new AuditException(
-          closed ? "the audit log is closed" : "a write to the audit log does not return");
+      return new AuditException(closed ? "the audit log is closed" : STALLED);
     }
     return writer.failure();
   }
@@ -209,9 +208,7 @@ public final class AuditLog implements AutoCloseable {
 
   private void write() {
     while (!closed) {
-      roundStartedNanos = System.nanoTime();
       writer.round(false);
-      stalled = false;
       LockSupport.parkNanos(ROUND_NANOS);
     }
     writer.round(true);
@@ -227,15 +224,22 @@ public final class AuditLog implements AutoCloseable {
   }
 
   private void sync() {
+    long seen = -1;
+    // Counted in this thread's own pauses, so that a suspended process is not taken for a stuck
+    // disk.
+    long stillNanos = 0;
     while (!closed) {
       LockSupport.parkNanos(SYNC_NANOS);
-      if (System.nanoTime() - roundStartedNanos > stall.toNanos()) {
-        if (!stalled) {
-          LOG.error("Calls are denied because a write to the audit log does not return");
-        }
-        stalled = true;
-        writer.refuse(
-            backlog.takeAwaited(), new AuditException("a write to the audit log does not return"));
+      long progress = writer.progress();
+      stillNanos = progress == seen ? stillNanos + SYNC_NANOS : 0;
+      seen = progress;
+      boolean stuck = stillNanos >= stall.toNanos();
+      if (stuck && !stalled) {
+        LOG.error("Calls are denied because " + STALLED);
+      }
+      stalled = stuck;
+      if (stuck) {
+        writer.refuse(backlog.takeAwaited(), new AuditException(STALLED));
       }
       writer.sync();
     }

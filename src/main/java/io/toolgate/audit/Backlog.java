@@ -11,7 +11,7 @@ final class Backlog {
   private static final int EVENT_BYTES = 512;
 
   /** An event, when it happened, and who waits for it to be written. */
-  record Entry(AuditEvent event, long millis, @Nullable Waiter waiter) {}
+  record Entry(AuditEvent event, long millis, @Nullable Waiter waiter, boolean argumentsDropped) {}
 
   private List<Entry> entries = new ArrayList<>();
   private long bytes;
@@ -28,6 +28,7 @@ final class Backlog {
 
   synchronized Admission offer(AuditEvent event, long millis, @Nullable Waiter waiter) {
     AuditEvent admitted = event;
+    boolean argumentsDropped = false;
     long weight = EVENT_BYTES;
     // A caller that waits holds its request anyway. One that does not leaves it to this queue,
     // where requests may take half the room, so that calls that wait still find some.
@@ -35,7 +36,8 @@ final class Backlog {
       weight +=
           2L * (decision.method().length() + length(decision.tool()) + length(decision.reason()));
       long request = decision.arguments() == null ? 0 : decision.arguments().length();
-      if (bytes + request > MAX_BYTES / 2) {
+      if (request > 0 && bytes + request > MAX_BYTES / 2) {
+        argumentsDropped = true;
         admitted = decision.withoutArguments();
       } else if (request > 0) {
         admitted = decision.detached();
@@ -45,7 +47,7 @@ final class Backlog {
     if (closed || bytes >= MAX_BYTES) {
       return Admission.REFUSED;
     }
-    entries.add(new Entry(admitted, millis, waiter));
+    entries.add(new Entry(admitted, millis, waiter, argumentsDropped));
     bytes += weight;
     boolean urgent = waiter != null ? !awaited : bytes > MAX_BYTES / 64;
     awaited |= waiter != null;

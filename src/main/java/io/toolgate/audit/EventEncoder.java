@@ -24,9 +24,14 @@ final class EventEncoder {
     masker = masker.with(secrets);
   }
 
-  void write(AuditEvent event, long millis) {
+  void write(Backlog.Entry entry) {
+    AuditEvent event = entry.event();
+    long millis = entry.millis();
     if (event instanceof DecisionEvent decision) {
       decision(chain.begin("decision", millis), decision);
+      if (entry.argumentsDropped()) {
+        chain.pending().name("argumentsDropped").ascii("true");
+      }
     } else if (event instanceof ResultEvent result) {
       chain
           .begin("result", millis)

@@ -29,6 +29,7 @@ final class GroupWriter {
   private final Coalescer coalescer = new Coalescer();
   private final AtomicReference<@Nullable AuditException> failure = new AtomicReference<>();
   private final AtomicLong unreportedLosses = new AtomicLong();
+  private final AtomicLong progress = new AtomicLong();
   private long retriedNanos = System.nanoTime();
   private long placeCheckedNanos = System.nanoTime();
   private long headLoggedMillis;
@@ -62,6 +63,11 @@ final class GroupWriter {
     unreportedLosses.addAndGet(events);
   }
 
+  /** A number that keeps rising unless the writer is stuck. For any thread. */
+  long progress() {
+    return progress.get();
+  }
+
   /** For the syncing thread. */
   void sync() {
     try {
@@ -74,6 +80,7 @@ final class GroupWriter {
   /** One round. The last one also writes the counts that are not yet due. */
   void round(boolean last) {
     long millis = clock.millis();
+    progress.incrementAndGet();
     try {
       if (failure.get() == null || recover(millis, last)) {
         checkPlace();
@@ -107,6 +114,7 @@ final class GroupWriter {
     try {
       for (int next = 1; next <= entries.size(); next++) {
         encode(entries.get(next - 1));
+        progress.incrementAndGet();
         if (next == entries.size() || chain.pending().length() >= MAX_GROUP_BYTES) {
           journal.commit();
           List<Entry> group = entries.subList(answered, next);
@@ -124,10 +132,10 @@ final class GroupWriter {
   private void encode(Entry entry) {
     String source = entry.waiter() == null ? Coalescer.sourceOf(entry.event()) : null;
     if (source == null) {
-      encoder.write(entry.event(), entry.millis());
+      encoder.write(entry);
     } else if (coalescer.hasRoom(source, entry.millis())) {
       int before = chain.pending().length();
-      encoder.write(entry.event(), entry.millis());
+      encoder.write(entry);
       coalescer.charge(source, chain.pending().length() - before);
     } else {
       coalescer.count(entry.event(), entry.millis());

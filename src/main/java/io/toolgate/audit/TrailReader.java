@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.toolgate.audit.file.BackwardLines;
 import io.toolgate.audit.file.ForwardLines;
+import io.toolgate.audit.file.Segment;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -95,6 +96,15 @@ abstract class TrailReader implements Closeable {
       }
       byte[] line = lines.next();
       offset = lines.position();
+      if (line == null && Segment.of(file()).isEmpty()) {
+        // A file exported from elsewhere may lack its last line feed.
+        byte[] rest = lines.unfinished();
+        if (AuditRecord.parse(rest, file()) != null) {
+          offset += rest.length;
+          close();
+          return rest;
+        }
+      }
       return line;
     }
 

@@ -1,0 +1,55 @@
+package io.toolgate.audit.replay;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.toolgate.json.JsonText;
+import io.toolgate.json.JsonValue;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+
+/** A call's arguments, as far as its record tells them. */
+final class RecordedArguments {
+  private final Set<String> names;
+  private final Map<String, JsonValue> values = new HashMap<>();
+  private final boolean allNamesKnown;
+
+  RecordedArguments(JsonValue record) {
+    names = texts(record, "argumentNames");
+    Set<String> masked = new HashSet<>(texts(record, "masked"));
+    for (JsonValue.Member member :
+        requireNonNullElse(record.get("arguments"), JsonValue.EMPTY_OBJECT).members()) {
+      if (!masked.contains(member.name())) {
+        values.put(member.name(), member.value());
+      }
+    }
+    allNamesKnown =
+        record.get("unlistedArguments") == null && record.get("argumentsDropped") == null;
+  }
+
+  /** The arguments, with null for each unknown value so that the rules still see its name. */
+  JsonValue approximation() {
+    var json = new StringJoiner(",", "{", "}");
+    names.forEach(name -> json.add(JsonText.quote(name) + ":" + values.get(name)));
+    return JsonValue.of(json.toString());
+  }
+
+  /** Those of {@code wanted} that the call had, or may have had, and whose value was not kept. */
+  List<String> unknownAmong(List<String> wanted) {
+    return wanted.stream()
+        .filter(name -> !values.containsKey(name) && (names.contains(name) || !allNamesKnown))
+        .toList();
+  }
+
+  private static Set<String> texts(JsonValue record, String field) {
+    Set<String> texts = new LinkedHashSet<>();
+    requireNonNullElse(record.get(field), JsonValue.EMPTY_OBJECT)
+        .elements()
+        .forEach(element -> texts.add(element.asText()));
+    return texts;
+  }
+}

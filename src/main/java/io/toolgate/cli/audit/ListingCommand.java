@@ -1,0 +1,67 @@
+package io.toolgate.cli.audit;
+
+import io.toolgate.audit.AuditQuery;
+import io.toolgate.audit.Outcome;
+import io.toolgate.cli.support.CliException;
+import io.toolgate.text.Printable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The filters and formats of the commands that list records. */
+abstract class ListingCommand extends LogCommand {
+  private static final Set<String> SHOWN_ON_REQUEST = Set.of("result", "segment", "retention");
+
+  @Mixin private CallFilter calls;
+
+  @Option(
+      names = "--outcome",
+      paramLabel = "OUTCOME",
+      split = ",",
+      description = "Only decisions that were allowed, denied, limited or held.")
+  private List<Outcome> outcomes = new ArrayList<>();
+
+  @Option(names = "--shadow", description = "Only verdicts that shadow mode did not apply.")
+  private boolean shadow;
+
+  @Option(
+      names = "--type",
+      paramLabel = "TYPE",
+      split = ",",
+      description =
+          "Only these record types, or `all` (default: all but result, segment and retention).")
+  private List<String> types = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|json|csv",
+      description = "How to print records (default: table). JSON is one record a line.")
+  private RecordPrinter.Format format = RecordPrinter.Format.TABLE;
+
+  final AuditQuery query() {
+    return calls.query(types(), Set.copyOf(outcomes), shadow ? Boolean.TRUE : null);
+  }
+
+  final RecordPrinter printer() {
+    return new RecordPrinter(out(), format);
+  }
+
+  private Set<String> types() {
+    for (String type : types) {
+      if (!type.equals("all") && !AuditQuery.TYPES.contains(type)) {
+        throw new CliException(
+            "unknown record type `%s`; use all, %s"
+                .formatted(Printable.line(type, 50), String.join(", ", AuditQuery.TYPES)));
+      }
+    }
+    if (types.isEmpty()) {
+      Set<String> usual = new HashSet<>(AuditQuery.TYPES);
+      usual.removeAll(SHOWN_ON_REQUEST);
+      return usual;
+    }
+    return types.contains("all") ? Set.of() : Set.copyOf(types);
+  }
+}

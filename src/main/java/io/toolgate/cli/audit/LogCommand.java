@@ -1,0 +1,117 @@
+package io.toolgate.cli.audit;
+
+import io.toolgate.audit.AuditException;
+import io.toolgate.audit.AuditReader;
+import io.toolgate.audit.AuditSettings;
+import io.toolgate.cli.support.CliException;
+import io.toolgate.config.ConfigurationFiles;
+import io.toolgate.text.Printable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** What the commands that read the log share: finding it, and reporting that it cannot be read. */
+abstract class LogCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "The data folder (default: TOOLGATE_DATA, or the user's state folder).")
+  private @Nullable Path data;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "Take the data folder from this configuration.")
+  private @Nullable Path config;
+
+  @Parameters(
+      paramLabel = "PATH",
+      arity = "0..*",
+      description = "Audit files, or folders of them, to read instead of the data folder.")
+  private List<Path> paths = new ArrayList<>();
+
+  /** Does the command's work and returns its exit code. */
+  abstract int run() throws IOException, InterruptedException;
+
+  @Override
+  public final Integer call() throws IOException, InterruptedException {
+    try {
+      return run();
+    } catch (AuditException e) {
+      throw new CliException(Printable.line(String.valueOf(e.getMessage())));
+    }
+  }
+
+  final PrintWriter out() {
+    return spec.commandLine().getOut();
+  }
+
+  final PrintWriter err() {
+    return spec.commandLine().getErr();
+  }
+
+  /** The files and folders to read, whether or not they exist. */
+  final List<Path> places() {
+    return paths.isEmpty()
+        ? List.of(
+            AuditSettings.folderIn(
+                ConfigurationFiles.store(config(), flags(), System.getenv()).data()))
+        : paths;
+  }
+
+  /** The same, when a missing one is a mistake. */
+  final List<Path> existingPlaces() {
+    List<Path> places = places();
+    for (Path place : places) {
+      if (Files.notExists(place)) {
+        String hint = paths.isEmpty() ? "; name the gateway's data folder with --data" : "";
+        throw new CliException(
+            "there is no audit log at " + Printable.line(place.toString()) + hint);
+      }
+    }
+    return places;
+  }
+
+  /** The chain's key, as {@code run} would find it. */
+  final @Nullable String configuredKey() {
+    return ConfigurationFiles.audit(config(), flags(), System.getenv()).key();
+  }
+
+  /** A reader that warns once for each file with lines that are not records. */
+  final AuditReader reader(List<Path> places) {
+    Set<Path> warned = new HashSet<>();
+    return AuditReader.of(
+        places,
+        file -> {
+          if (warned.add(file)) {
+            err()
+                .println(
+                    "warning: skipping lines that are not audit records in "
+                        + Printable.line(file.toString()));
+          }
+        });
+  }
+
+  private @Nullable Path config() {
+    String variable = System.getenv("TOOLGATE_CONFIG");
+    return config != null || variable == null || variable.isBlank() ? config : Path.of(variable);
+  }
+
+  private Map<String, String> flags() {
+    return data == null ? Map.of() : Map.of("data", data.toString());
+  }
+}

@@ -1,0 +1,163 @@
+package io.toolgate.cli.audit;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import io.toolgate.audit.AuditRecord;
+import io.toolgate.audit.Timestamps;
+import io.toolgate.audit.replay.Replay;
+import io.toolgate.audit.replay.ReplayReport;
+import io.toolgate.audit.replay.ReplayReport.Change;
+import io.toolgate.audit.replay.ReplayReport.Gap;
+import io.toolgate.audit.replay.ReplayReport.Group;
+import io.toolgate.cli.support.CliException;
+import io.toolgate.cli.support.ExitCode;
+import io.toolgate.cli.support.FormatOption;
+import io.toolgate.json.JsonValue;
+import io.toolgate.pin.Pin;
+import io.toolgate.pin.Pins;
+import io.toolgate.policy.read.Policies;
+import io.toolgate.text.Printable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code toolgate audit replay}. */
+@Command(
+    name = "replay",
+    description =
+        "Show what a policy would have changed about the recorded calls, limits included.",
+    sortOptions = false)
+final class ReplayCommand extends LogCommand {
+  @Option(names = "--policy", paramLabel = "FILE", description = "The policy to try.")
+  private @Nullable Path policy;
+
+  @Option(
+      names = "--pins",
+      paramLabel = "FILE",
+      description = "Take tool categories from this pin file (default: the one beside the policy).")
+  private @Nullable Path pinFile;
+
+  @Mixin private CallFilter calls;
+  @Mixin private FormatOption format;
+
+  @Override
+  int run() {
+    if (policy == null) {
+      throw new CliException("name the policy to try with --policy FILE");
+    }
+    Pins pins = pins(policy);
+    var replay = new Replay(Policies.read(policy), tool -> pins.find(tool).map(Pin::category));
+    reader(existingPlaces())
+        .scan(
+            calls.query(Set.of("decision"), Set.of(), null),
+            record -> {
+              replay.add(record);
+              return true;
+            });
+    ReplayReport report = replay.report();
+    if (report.servers().size() > 1) {
+      err()
+          .println(
+              "warning: the policy was applied to the calls of %d servers; pick one with --server"
+                  .formatted(report.servers().size()));
+    }
+    if (format.json()) {
+      out().println(SafeText.json(json(report).toString()));
+    } else {
+      print(report);
+    }
+    return ExitCode.OK;
+  }
+
+  private Pins pins(Path policyFile) {
+    Path file = pinFile == null ? Pins.besidePolicy(policyFile) : pinFile;
+    return pinFile != null || Files.exists(file) ? Pins.read(file) : Pins.of(List.of());
+  }
+
+  private void print(ReplayReport report) {
+    out()
+        .println(
+            "Replayed %s: %d would change, %d unchanged, %d cannot be judged."
+                .formatted(
+                    calls(report.calls()),
+                    report.changedCalls(),
+                    report.unchanged(),
+                    report.unjudgedCalls()));
+    if (report.skipped() > 0) {
+      out()
+          .println(
+              "Skipped %d decisions that were not about a tool, resource or prompt in the server's policy."
+                  .formatted(report.skipped()));
+    }
+    for (Group<Change> group : report.changed()) {
+      print(group, group.key().rule(), group.key().was() + " -> " + group.key().now());
+    }
+    for (Group<Gap> group : report.unjudged()) {
+      print(group, group.key().rule(), "cannot be judged: " + group.key().why());
+    }
+    if (report.unjudgedCalls() > 0) {
+      out().println();
+      out()
+          .println(
+              "Calls that cannot be judged took no tokens. `audit: values` on a tool records its values from now on.");
+    }
+  }
+
+  private void print(Group<?> group, String rule, String what) {
+    out().println();
+    out().println(Printable.line(rule + ": " + calls(group.calls()) + ", " + what));
+    for (AuditRecord example : group.examples()) {
+      JsonValue arguments = example.json().get("arguments");
+      String line =
+          "%s  %s  %s  %s"
+              .formatted(
+                  Timestamps.format(example.time()),
+                  example.identity() == null ? "-" : example.identity(),
+                  example.tool() == null ? "-" : example.tool(),
+                  arguments == null ? "" : arguments);
+      out().println("  " + Printable.line(line.strip(), 160));
+    }
+  }
+
+  private static String calls(long count) {
+    return count + (count == 1 ? " call" : " calls");
+  }
+
+  private static ObjectNode json(ReplayReport report) {
+    ObjectNode json =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("calls", report.calls())
+            .put("changed", report.changedCalls())
+            .put("unchanged", report.unchanged())
+            .put("unjudged", report.unjudgedCalls())
+            .put("skipped", report.skipped());
+    ArrayNode changes = json.putArray("changes");
+    for (Group<Change> group : report.changed()) {
+      fill(
+          changes
+              .addObject()
+              .put("rule", group.key().rule())
+              .put("was", group.key().was())
+              .put("now", group.key().now()),
+          group);
+    }
+    ArrayNode gaps = json.putArray("gaps");
+    for (Group<Gap> group : report.unjudged()) {
+      fill(gaps.addObject().put("rule", group.key().rule()).put("why", group.key().why()), group);
+    }
+    return json;
+  }
+
+  private static void fill(ObjectNode json, Group<?> group) {
+    ArrayNode examples = json.put("calls", group.calls()).putArray("examples");
+    group.examples().forEach(example -> examples.addRawValue(new RawValue(example.toString())));
+  }
+}

@@ -1,0 +1,183 @@
+package io.toolgate.cli.audit;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import io.toolgate.audit.AuditRecord;
+import io.toolgate.audit.AuditSummary;
+import io.toolgate.audit.AuditSummary.Counts;
+import io.toolgate.audit.AuditSummary.RuleCounts;
+import io.toolgate.audit.Timestamps;
+import io.toolgate.audit.file.SlotHolder;
+import io.toolgate.audit.file.WriterSlot;
+import io.toolgate.cli.support.ExitCode;
+import io.toolgate.cli.support.FormatOption;
+import io.toolgate.text.Table;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code toolgate status}. */
+@Command(
+    name = "status",
+    description = "Show running gateways and what they decided, from the data folder.",
+    sortOptions = false)
+final class StatusCommand extends LogCommand {
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      converter = TimeOption.class,
+      description = "Count from this time: 15m, 7d or 2026-01-31 (default: 24h).")
+  private @Nullable Instant since;
+
+  @Mixin private FormatOption format;
+
+  @Override
+  int run() throws IOException {
+    List<Path> places = places();
+    List<SlotHolder> gateways = new ArrayList<>();
+    for (Path place : places) {
+      if (Files.notExists(place)) {
+        err()
+            .println(
+                "There is no audit log at "
+                    + place
+                    + ". If a gateway uses another data folder, name it with --data.");
+      }
+      WriterSlot.running(place).stream()
+          .filter(holder -> holder.listen() != null)
+          .forEach(gateways::add);
+    }
+    Instant until = Instant.now().plusMillis(1);
+    AuditSummary summary =
+        reader(places).summarize(since == null ? until.minus(Duration.ofDays(1)) : since, until);
+    if (format.json()) {
+      out().println(SafeText.json(json(gateways, summary).toString()));
+    } else {
+      printGateways(gateways);
+      printSummary(summary);
+    }
+    return ExitCode.OK;
+  }
+
+  private void printGateways(List<SlotHolder> gateways) {
+    if (gateways.isEmpty()) {
+      out().println("No gateway is running.");
+      return;
+    }
+    var table = new Table("PID", "STARTED", "AGENTS", "ADMIN", "SERVERS");
+    gateways.forEach(
+        gateway ->
+            table.row(
+                gateway.pid(),
+                gateway.started(),
+                gateway.listen(),
+                gateway.admin(),
+                String.join(", ", gateway.servers())));
+    out().print("Running gateways\n" + table);
+  }
+
+  private void printSummary(AuditSummary summary) {
+    Counts totals = summary.totals();
+    out()
+        .print(
+            "\nSince %s\n%d decisions: %d allowed, %d denied, %d limited, %d held, %d let through by shadow mode\n%d calls failed, %d logins failed\n"
+                .formatted(
+                    Timestamps.format(summary.since()),
+                    totals.total(),
+                    totals.allowed(),
+                    totals.denied(),
+                    totals.limited(),
+                    totals.held(),
+                    totals.shadowed(),
+                    summary.failedCalls(),
+                    summary.authFailures()));
+    if (!summary.busiestRules().isEmpty()) {
+      var table = new Table("SERVER", "RULE", "ALLOWED", "DENIED", "LIMITED", "HELD", "SHADOW");
+      for (RuleCounts rule : summary.busiestRules()) {
+        Counts counts = rule.counts();
+        table.row(
+            rule.server(),
+            rule.rule(),
+            counts.allowed(),
+            counts.denied(),
+            counts.limited(),
+            counts.held(),
+            counts.shadowed());
+      }
+      out().print("\nBusiest rules\n" + table);
+    }
+    if (!summary.recentRefusals().isEmpty()) {
+      var table = new Table("TIME", "OUTCOME", "IDENTITY", "SERVER", "TOOL", "RULE");
+      for (AuditRecord record : summary.recentRefusals()) {
+        table.row(
+            Timestamps.format(record.time()),
+            RecordPrinter.event(record),
+            record.identity(),
+            record.server(),
+            RecordPrinter.subject(record),
+            record.rule());
+      }
+      out().print("\nRecent denials\n" + table);
+    }
+    if (!summary.shadowRules().isEmpty()) {
+      var table = new Table("SERVER", "RULE", "CALLS");
+      summary
+          .shadowRules()
+          .forEach(rule -> table.row(rule.server(), rule.rule(), rule.counts().shadowed()));
+      out().print("\nShadow mode would have blocked\n" + table);
+    }
+  }
+
+  private static ObjectNode json(List<SlotHolder> gateways, AuditSummary summary) {
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    ArrayNode running = json.putArray("gateways");
+    for (SlotHolder gateway : gateways) {
+      ObjectNode entry =
+          running
+              .addObject()
+              .put("pid", gateway.pid())
+              .put("started", gateway.started())
+              .put("listen", gateway.listen())
+              .put("admin", gateway.admin())
+              .put("writer", gateway.writer());
+      gateway.servers().forEach(entry.putArray("servers")::add);
+    }
+    json.put("since", Timestamps.format(summary.since()));
+    fill(json.putObject("totals"), summary.totals())
+        .put("failedCalls", summary.failedCalls())
+        .put("authFailures", summary.authFailures());
+    fill(json.putArray("busiestRules"), summary.busiestRules());
+    fill(json.putArray("shadowRules"), summary.shadowRules());
+    ArrayNode denials = json.putArray("recentDenials");
+    summary
+        .recentRefusals()
+        .forEach(record -> denials.addRawValue(new RawValue(record.toString())));
+    return json;
+  }
+
+  private static void fill(ArrayNode json, List<RuleCounts> rules) {
+    rules.forEach(
+        rule ->
+            fill(
+                json.addObject().put("server", rule.server()).put("rule", rule.rule()),
+                rule.counts()));
+  }
+
+  private static ObjectNode fill(ObjectNode json, Counts counts) {
+    return json.put("allowed", counts.allowed())
+        .put("denied", counts.denied())
+        .put("limited", counts.limited())
+        .put("held", counts.held())
+        .put("shadowed", counts.shadowed());
+  }
+}

@@ -1,0 +1,18 @@
+package io.toolgate.audit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.LongRange;
+
+class TimestampsTest {
+  @Property(seed = "1", tries = 500)
+  void agreesWithTheJdk(@ForAll @LongRange(min = 0, max = 253_402_300_799_999L) long millis) {
+    String text = Timestamps.format(millis);
+
+    assertThat(Instant.parse(text).toEpochMilli()).isEqualTo(millis);
+    assertThat(Timestamps.parse(text)).isEqualTo(millis);
+  }
+}

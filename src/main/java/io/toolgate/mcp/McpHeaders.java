@@ -78,6 +78,10 @@ public final class McpHeaders {
     return headers;
   }
 
+  public static boolean isParam(String name) {
+    return name.regionMatches(true, 0, PARAM_PREFIX, 0, PARAM_PREFIX.length());
+  }
+
   /** Whether a {@code Content-Type} value names this media type, with or without parameters. */
   public static boolean isMediaType(@Nullable String contentType, String mediaType) {
     return contentType != null

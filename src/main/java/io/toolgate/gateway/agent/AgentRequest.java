@@ -1,8 +1,11 @@
 package io.toolgate.gateway.agent;
 
+import io.toolgate.identity.Identities;
+import io.toolgate.identity.ProtectedResource;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpMethod;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One request from an agent. All methods are called on the context that received it. */
@@ -17,6 +20,11 @@ public interface AgentRequest {
 
   /** Where the request came from, for the audit log. */
   String peer();
+
+  /** What a login challenge points to; only HTTP has one. */
+  default Optional<ProtectedResource> resource(Identities identities) {
+    return Optional.empty();
+  }
 
   /**
    * Reads a POST's body, once, after the caller is known. It fails with a {@link RejectedException}

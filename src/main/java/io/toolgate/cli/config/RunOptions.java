@@ -1,0 +1,132 @@
+package io.toolgate.cli.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.toolgate.cli.support.CliException;
+import io.toolgate.cli.target.UpstreamOptions;
+import io.toolgate.config.ConfigurationSource;
+import io.toolgate.config.Invocation;
+import io.toolgate.config.SingleServer;
+import io.toolgate.upstream.UpstreamSpec;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Every flag of {@code run}. Each has a variable, which the flag beats. */
+public final class RunOptions {
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "A configuration of servers and identities.")
+  @Nullable String config;
+
+  @Option(names = "--policy", paramLabel = "FILE", description = "The policy of a single server.")
+  @Nullable String policy;
+
+  @Mixin UpstreamOptions upstream = new UpstreamOptions();
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "That server's name (default: made from its URL or command).")
+  @Nullable String name;
+
+  @Option(
+      names = "--pins",
+      paramLabel = "FILE",
+      description = "That server's lock file (default: the one beside the policy, if any).")
+  @Nullable String pins;
+
+  @Option(
+      names = "--pass-header",
+      paramLabel = "NAME",
+      description = "An agent's header that goes on to that server; may be repeated.")
+  List<String> passHeaders = new ArrayList<>();
+
+  @Option(
+      names = "--stdio",
+      description = "Serve one agent on stdin and stdout instead of listening.")
+  boolean stdio;
+
+  @Option(
+      names = "--server",
+      paramLabel = "NAME",
+      description = "With --stdio: which server of the configuration.")
+  @Nullable String server;
+
+  @Option(
+      names = "--identity",
+      paramLabel = "NAME",
+      description = "With --stdio: which identity of the configuration.")
+  @Nullable String identity;
+
+  @Mixin SettingOptions settings = new SettingOptions();
+
+  public ConfigurationSource source() {
+    return source(System.getenv());
+  }
+
+  public ConfigurationSource source(Map<String, String> environment) {
+    // A flag for one form beats the variables of the other.
+    boolean flagForm = policy != null || upstream.givenAsFlag();
+    String file = flagForm ? config : or(config, environment, "CONFIG");
+    if (file != null && (flagForm || name != null || pins != null || !passHeaders.isEmpty())) {
+      throw new CliException(
+          "a configuration file describes its servers itself: leave out --policy, --upstream, "
+              + "--name, --pins, --pass-header and -- COMMAND, or leave out --config");
+    }
+    // Also refuses --header without --upstream.
+    UpstreamSpec spec = upstream.spec(file == null ? environment::get : variable -> null);
+    return new ConfigurationSource(
+        new Invocation(
+            file == null ? null : Path.of(file),
+            file == null ? single(spec, environment) : null,
+            stdioChoice(environment),
+            settings.byKey(),
+            environment));
+  }
+
+  private SingleServer single(@Nullable UpstreamSpec spec, Map<String, String> environment) {
+    String policyFile = or(policy, environment, "POLICY");
+    if (policyFile == null && spec == null) {
+      throw new CliException(
+          "say what to run: --policy FILE with --upstream URL or -- COMMAND, or --config FILE");
+    } else if (policyFile == null) {
+      throw new CliException("--policy FILE is missing; `toolgate init` writes a first one");
+    } else if (spec == null) {
+      throw new CliException("name the server to guard: --upstream URL or -- COMMAND");
+    }
+    String pinsFile = or(pins, environment, "PINS");
+    String passed = or(null, environment, "PASS_HEADER");
+    return new SingleServer(
+        or(name, environment, "NAME"),
+        spec,
+        Path.of(policyFile),
+        pinsFile == null ? null : Path.of(pinsFile),
+        passHeaders.isEmpty() && passed != null ? List.of(passed.split(",", 0)) : passHeaders);
+  }
+
+  private Invocation.@Nullable StdioChoice stdioChoice(Map<String, String> environment) {
+    String variable = requireNonNullElse(or(null, environment, "STDIO"), "false");
+    if (stdio || variable.matches("(?i)true|yes|on|1")) {
+      return new Invocation.StdioChoice(
+          or(server, environment, "SERVER"), or(identity, environment, "IDENTITY"));
+    } else if (!variable.matches("(?i)false|no|off|0")) {
+      throw new CliException("TOOLGATE_STDIO must be true or false");
+    } else if (server != null || identity != null) {
+      throw new CliException(
+          "--server and --identity need --stdio; over HTTP the path and the token say which");
+    }
+    return null;
+  }
+
+  private static @Nullable String or(
+      @Nullable String flag, Map<String, String> environment, String variable) {
+    String value = environment.getOrDefault("TOOLGATE_" + variable, "");
+    return flag != null || value.isBlank() ? flag : value;
+  }
+}

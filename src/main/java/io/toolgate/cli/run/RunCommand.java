@@ -1,0 +1,21 @@
+package io.toolgate.cli.run;
+
+import io.toolgate.cli.config.RunOptions;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** Runs the gateway. */
+@Command(
+    name = "run",
+    sortOptions = false,
+    description = "Run the gateway in front of one server, or of those in a configuration.")
+final class RunCommand implements Callable<Integer> {
+  @Mixin private RunOptions options;
+
+  @Override
+  public Integer call() {
+
+    return Serving.serve(options.source(), ready -> {});
+  }
+}

@@ -1,0 +1,202 @@
+package io.toolgate.cli.run;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.toolgate.admin.AdminBackend;
+import io.toolgate.admin.AdminPort;
+import io.toolgate.admin.Application;
+import io.toolgate.approval.ApprovalSettings;
+import io.toolgate.approval.Approvals;
+import io.toolgate.approval.notify.Notifier;
+import io.toolgate.audit.AuditLog;
+import io.toolgate.audit.ReloadEvent;
+import io.toolgate.cli.support.CliException;
+import io.toolgate.cli.support.ExitCode;
+import io.toolgate.config.Address;
+import io.toolgate.config.ConfigurationSource;
+import io.toolgate.config.LiveConfiguration;
+import io.toolgate.config.Reload;
+import io.toolgate.config.Settings;
+import io.toolgate.document.InvalidFileException;
+import io.toolgate.gateway.Gateway;
+import io.toolgate.gateway.http.HttpListener;
+import io.toolgate.gateway.stdio.StdioFront;
+import io.toolgate.limit.StoreUnavailableException;
+import io.toolgate.store.DataFolder;
+import io.toolgate.store.StateStore;
+import io.toolgate.text.Failures;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a gateway's parts in order, and closes them in reverse. */
+public final class Serving implements Application {
+  /** A gateway that has begun to serve, at {@code mcp} unless it serves on stdio. */
+  public record Ready(Platform platform, @Nullable URI mcp) {}
+
+  private static final long CLOSE_SECONDS = 10;
+
+  private final Logger log = Logger.getLogger("toolgate");
+  private final LiveConfiguration live;
+  private final Consumer<Ready> whenReady;
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+
+  private Serving(LiveConfiguration live, Consumer<Ready> whenReady) {
+    this.live = live;
+    this.whenReady = whenReady;
+  }
+
+  /**
+   * Serves until the process is told to stop, and returns its exit code. {@code whenReady} runs on
+   * the calling thread.
+   */
+  public static int serve(ConfigurationSource source, Consumer<Ready> whenReady) {
+    AdminPort.prepareLogging();
+    LiveConfiguration live = LiveConfiguration.load(source);
+    Settings settings = live.current().settings();
+    var options =
+        new AdminPort.Options(
+            socket(settings.adminListen()),
+            socket(settings.probeListen()),
+            settings.logFormat() == Settings.LogFormat.JSON);
+    return AdminPort.run(options, new Serving(live, whenReady));
+  }
+
+  private static @Nullable InetSocketAddress socket(@Nullable Address address) {
+    return address == null
+        ? null
+        : InetSocketAddress.createUnresolved(address.host(), address.port());
+  }
+
+  @Override
+  public AdminBackend start(Platform platform) {
+    Vertx vertx = platform.vertx();
+    Settings settings = live.current().settings();
+    Gateway.Parts parts = openParts(vertx, settings, platform.meters());
+    var gateway = new Gateway(vertx, live.current(), parts, platform.adminUrl());
+    parts
+        .approvals()
+        .onOpened(
+            new Notifier(vertx, this::approvalSettings, gateway::console, platform.meters())
+                ::announce);
+    live.onReload(reload -> follow(reload, gateway, parts.audit()));
+    live.watch(platform.meters());
+    closers.push(live::close);
+
+    URI mcp = null;
+    if (settings.stdio() == null) {
+      mcp = listen(vertx, gateway, settings);
+    } else {
+      StdioFront.serve(vertx, gateway, null, settings.maxRequestBytes())
+          .onComplete(ended -> platform.exit(ExitCode.OK));
+    }
+    closers.push(() -> await(gateway.drain(), Long.MAX_VALUE));
+
+    URI admin = platform.adminUrl();
+    parts
+        .audit()
+        .announce(
+            mcp == null ? "stdio" : mcp.toString(),
+            admin == null ? null : admin.toString(),
+            live.current().servers().keySet());
+    if (admin != null) {
+      log.infof("admin port on %s", admin);
+    }
+    if (mcp != null) {
+      log.infof("toolgate is listening on %s", mcp);
+    }
+    whenReady.accept(new Ready(platform, mcp));
+    return new GatewayBackend(gateway, parts);
+  }
+
+  private Gateway.Parts openParts(Vertx vertx, Settings settings, MeterRegistry meters) {
+    try {
+      DataFolder.create(settings.store().data());
+    } catch (IOException e) {
+      throw new CliException(Failures.describe(e));
+    }
+    StateStore store = StateStore.open(vertx, settings.store(), meters);
+    closers.push(() -> await(store.close(), CLOSE_SECONDS));
+    AuditLog audit = AuditLog.open(settings.audit(), meters);
+    closers.push(audit::close);
+    var approvals =
+        new Approvals(vertx, store.approvals(), this::approvalSettings, audit::append, meters);
+    // Nothing is served before it is known who is blocked.
+    require(store.blocks().loaded(), cause -> "cannot use the stored state: " + cause);
+    return new Gateway.Parts(store, approvals, audit, meters);
+  }
+
+  private ApprovalSettings approvalSettings() {
+    return live.current().settings().approvals();
+  }
+
+  private static <T> T require(Future<T> opening, UnaryOperator<String> message) {
+    try {
+      return opening.toCompletionStage().toCompletableFuture().join();
+    } catch (CompletionException e) {
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      throw new CliException(
+          message.apply(
+              cause instanceof StoreUnavailableException store
+                  ? store.detail()
+                  : Failures.describe(cause)));
+    }
+  }
+
+  private URI listen(Vertx vertx, Gateway gateway, Settings settings) {
+    HttpListener listener =
+        require(
+            HttpListener.listen(vertx, gateway),
+            cause ->
+                "cannot listen on "
+                    + settings.listen()
+                    + ": "
+                    + cause
+                    + "; check --listen and tls");
+    closers.push(() -> await(listener.close(), CLOSE_SECONDS));
+    return URI.create(
+        (settings.tls() == null ? "http://" : "https://")
+            + new Address(settings.listen().host(), listener.port())
+            + "/mcp");
+  }
+
+  private static void follow(Reload reload, Gateway gateway, AuditLog audit) {
+    if (reload instanceof Reload.Applied applied) {
+      gateway.reload(applied.current());
+    }
+    String problem =
+        reload instanceof Reload.Refused refused
+            ? new InvalidFileException(refused.problems()).getMessage()
+            : null;
+    audit.note(new ReloadEvent(gateway.configuration().policyDigests(), problem));
+  }
+
+  @Override
+  public void stop() {
+    while (!closers.isEmpty()) {
+      closers.pop().run();
+    }
+  }
+
+  private void await(Future<?> closing, long seconds) {
+    try {
+      closing.toCompletionStage().toCompletableFuture().get(seconds, TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      log.warnf("a part of the gateway did not stop cleanly: %s", Failures.describe(e));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

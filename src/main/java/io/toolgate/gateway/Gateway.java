@@ -1,0 +1,265 @@
+package io.toolgate.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.toolgate.approval.Approvals;
+import io.toolgate.audit.AuditLog;
+import io.toolgate.config.Configuration;
+import io.toolgate.config.Settings;
+import io.toolgate.gateway.agent.AgentHandler;
+import io.toolgate.gateway.agent.AgentReply;
+import io.toolgate.gateway.agent.AgentRequest;
+import io.toolgate.gateway.agent.ByteBudget;
+import io.toolgate.gateway.call.Call;
+import io.toolgate.gateway.call.Interruption;
+import io.toolgate.gateway.call.Ledger;
+import io.toolgate.gateway.call.OpenCalls;
+import io.toolgate.gateway.call.Route;
+import io.toolgate.gateway.relay.Forward;
+import io.toolgate.gateway.server.Deployment;
+import io.toolgate.gateway.server.Deployments;
+import io.toolgate.gateway.server.Link;
+import io.toolgate.gateway.server.RunningServer;
+import io.toolgate.gateway.session.Rounds;
+import io.toolgate.gateway.session.Seals;
+import io.toolgate.gateway.session.Sessions;
+import io.toolgate.gateway.session.Tasks;
+import io.toolgate.gateway.stage.AwaitApproval;
+import io.toolgate.gateway.stage.CheckParamHeaders;
+import io.toolgate.gateway.stage.CheckTask;
+import io.toolgate.gateway.stage.ConfirmAccess;
+import io.toolgate.gateway.stage.ContinueRound;
+import io.toolgate.gateway.stage.Decide;
+import io.toolgate.gateway.stage.Identify;
+import io.toolgate.gateway.stage.JoinSession;
+import io.toolgate.gateway.stage.LookUpTool;
+import io.toolgate.gateway.stage.NoticeCancellation;
+import io.toolgate.gateway.stage.ReadMessage;
+import io.toolgate.gateway.stage.TakeTokens;
+import io.toolgate.gateway.stage.WriteRecord;
+import io.toolgate.identity.Authenticator;
+import io.toolgate.store.StateStore;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.net.URI;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The gateway behind its listeners: it serves requests, follows reloads and blocks, and drains. */
+public final class Gateway implements AgentHandler {
+  /** What the gateway keeps its state in. Whoever opened these closes them. */
+  public record Parts(
+      StateStore store, Approvals approvals, AuditLog audit, MeterRegistry meters) {}
+
+  /** A large message is in memory several times over while it is parsed, recorded and sent. */
+  private static final int HEAP_PER_BUFFERED_BYTE = 8;
+
+  private static final long POLL_MILLIS = 20;
+
+  private final Vertx vertx;
+  private final Parts parts;
+  private final @Nullable URI adminUrl;
+  private final Deployments deployments;
+  private final OpenCalls openCalls;
+  private final ByteBudget budget;
+  private final Seals seals;
+  private final Pipeline pipeline;
+  private final Set<Link> retired = ConcurrentHashMap.newKeySet();
+  private volatile boolean draining;
+  private volatile boolean closed;
+
+  public Gateway(Vertx vertx, Configuration configuration, Parts parts, @Nullable URI adminUrl) {
+    Settings settings = configuration.settings();
+    this.vertx = vertx;
+    this.parts = parts;
+    this.adminUrl = adminUrl;
+    this.deployments = new Deployments(vertx, parts.meters(), parts.audit(), configuration);
+    this.openCalls = new OpenCalls(vertx, () -> settings().heartbeat());
+    this.budget =
+        new ByteBudget(
+            Objects.requireNonNullElse(
+                settings.maxBufferedBytes(),
+                Runtime.getRuntime().maxMemory() / HEAP_PER_BUFFERED_BYTE));
+    this.seals =
+        new Seals(
+            parts.store(),
+            settings.store().namespace(),
+            settings.sessionKeys().stream().map(Settings.Secret::bytes).toList());
+    this.pipeline = assemble();
+    Gauge.builder("toolgate.buffered.bytes", budget, ByteBudget::used)
+        .description("Bytes of large messages held in memory")
+        .register(parts.meters());
+    Gauge.builder("toolgate.open.requests", openCalls, OpenCalls::size)
+        .description("Requests whose reply is not over")
+        .register(parts.meters());
+    parts.store().blocks().watch(identity -> openCalls.forEach(this::closeIfBlocked));
+    // Fetched now, so that sessions go on working if the store fails later.
+    seals.sealer();
+  }
+
+  private Pipeline assemble() {
+    StateStore store = parts.store();
+    InstantSource time = InstantSource.system();
+    var ledger = new Ledger(parts.audit(), store.buckets());
+    var sessions = new Sessions(seals, time, this::settings);
+    var rounds = new Rounds(seals, store, time);
+    var tasks = new Tasks(store);
+    return new Pipeline(
+        // A stranger's body is never read.
+        List.of(
+            new Identify(
+                deployments, new Authenticator(vertx, time, parts.meters()), parts.audit()),
+            new ReadMessage()),
+        List.of(new ConfirmAccess(deployments, store.blocks()), new JoinSession(sessions)),
+        List.of(
+            new LookUpTool(),
+            new Decide(),
+            new NoticeCancellation(openCalls),
+            new CheckParamHeaders(),
+            new CheckTask(tasks),
+            new ContinueRound(rounds),
+            // After every check, so that a refused call costs nothing and bothers nobody.
+            new TakeTokens(store.buckets()),
+            new AwaitApproval(parts.approvals(), store.buckets(), ledger, this::whereToApprove),
+            new WriteRecord(ledger)),
+        new Forward(ledger, sessions, rounds, tasks, openCalls, budget),
+        ledger,
+        parts.meters());
+  }
+
+  @Override
+  public void handle(AgentRequest request, AgentReply reply) {
+    Call call = openCalls.open(request, reply);
+    if (closed) {
+      call.interrupt(Interruption.CLOSING);
+    } else {
+      pipeline.run(call);
+    }
+  }
+
+  public Configuration configuration() {
+    return deployments.current().configuration();
+  }
+
+  public Optional<RunningServer> server(String name) {
+    return Optional.ofNullable(deployments.current().server(name));
+  }
+
+  public Optional<URI> console() {
+    return Optional.ofNullable(settings().adminPublicUrl()).or(() -> Optional.ofNullable(adminUrl));
+  }
+
+  public String withoutSecrets(String json) {
+    return new String(deployments.current().errorMask().apply(json.getBytes(UTF_8)), UTF_8);
+  }
+
+  public ByteBudget budget() {
+    return budget;
+  }
+
+  public boolean isDraining() {
+    return draining;
+  }
+
+  public void countRejected(int status) {
+    pipeline.countRejected(status);
+  }
+
+  /**
+   * New calls use the new configuration at once; open ones finish, if their caller still has
+   * access.
+   */
+  public void reload(Configuration configuration) {
+    Deployment previous = deployments.replace(configuration);
+    Deployment current = deployments.current();
+    openCalls.forEach(call -> call.follow(current));
+    parts.approvals().voidOutdated(new OutdatedApprovals(current));
+    for (Link link : previous.links()) {
+      if (!current.links().contains(link)) {
+        retired.add(link);
+        until(() -> !openCalls.anyMatch(call -> call.uses(link)), Duration.ofDays(1))
+            .compose(unused -> link.upstream().close())
+            .onComplete(done -> retired.remove(link));
+      }
+    }
+  }
+
+  /**
+   * Serves on for the configured delay, while balancers notice that readiness fails. Then answers
+   * held calls, closes streams, lets calls in flight finish, and stops the servers' processes.
+   */
+  public Future<Void> drain() {
+    draining = true;
+    return until(() -> false, settings().shutdownDelay())
+        .compose(
+            delayed -> {
+              closed = true;
+              parts.approvals().drain();
+              return until(this::closeStreamsAndSeeIfIdle, settings().shutdownGrace());
+            })
+        .compose(
+            finished -> {
+              openCalls.forEach(call -> call.interrupt(Interruption.CLOSING));
+              return until(() -> openCalls.size() == 0, Duration.ofSeconds(1));
+            })
+        .compose(
+            idle -> {
+              openCalls.stopSweeping();
+              return Future.join(
+                  Stream.concat(deployments.current().links().stream(), retired.stream())
+                      .map(link -> link.upstream().close())
+                      .toList());
+            })
+        .mapEmpty();
+  }
+
+  private boolean closeStreamsAndSeeIfIdle() {
+    openCalls.forEach(Call::isStandingStream, call -> call.interrupt(Interruption.CLOSING));
+    return openCalls.size() == 0;
+  }
+
+  private Future<Void> until(BooleanSupplier condition, Duration atMost) {
+    if (condition.getAsBoolean() || atMost.isZero()) {
+      return Future.succeededFuture();
+    }
+    Promise<Void> done = Promise.promise();
+    long start = System.nanoTime();
+    vertx.setPeriodic(
+        POLL_MILLIS,
+        timer -> {
+          if (condition.getAsBoolean() || System.nanoTime() - start >= atMost.toNanos()) {
+            vertx.cancelTimer(timer);
+            done.tryComplete();
+          }
+        });
+    return done.future();
+  }
+
+  private void closeIfBlocked(Call call) {
+    Route route = call.routeIfKnown();
+    if (route != null && parts.store().blocks().isBlocked(route.caller().name())) {
+      call.interrupt(Interruption.REVOKED);
+    }
+  }
+
+  private Settings settings() {
+    return configuration().settings();
+  }
+
+  /** An address alone: the console asks for a login, and an agent is never given a way past it. */
+  private String whereToApprove() {
+    return console().map(url -> "in the console at " + url + " or ").orElse("")
+        + "with `toolgate approvals approve`";
+  }
+}

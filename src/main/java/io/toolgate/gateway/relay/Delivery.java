@@ -1,0 +1,265 @@
+package io.toolgate.gateway.relay;
+
+import io.toolgate.audit.ResultEvent.Status;
+import io.toolgate.gateway.agent.ByteBudget;
+import io.toolgate.gateway.call.Call;
+import io.toolgate.gateway.call.Responder;
+import io.toolgate.json.JsonValue;
+import io.toolgate.mcp.Envelope;
+import io.toolgate.mcp.McpHeaders;
+import io.toolgate.mcp.Message;
+import io.toolgate.mcp.Methods;
+import io.toolgate.mcp.Replies;
+import io.toolgate.upstream.UpstreamResponse;
+import io.vertx.core.AsyncResult;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.streams.ReadStream;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Hands a reply's messages to the agent in order, reading no faster than the agent does. */
+final class Delivery implements ReplyReader.Sink {
+  /** How the exchange is told that it is over. */
+  interface Ending {
+    void ended(Status status);
+
+    void failed(String reason);
+
+    void broken(Throwable cause);
+
+    /** Returns what calls the hanging up off. */
+    Runnable hangUpSoon();
+  }
+
+  private final Call call;
+  private final Responder responder;
+  private final Screen screen;
+  private final ReadStream<Buffer> body;
+  private final boolean labelledEvents;
+  private final Ending ending;
+  private final ReplyReader reader;
+
+  /** What was read while an earlier message was still being screened: one chunk's worth at most. */
+  private final Deque<Runnable> backlog = new ArrayDeque<>(0);
+
+  private @Nullable Runnable keepConnection;
+  private boolean screening;
+  private boolean resumable;
+  private boolean bodyOver;
+  private boolean stopped;
+
+  Delivery(Call call, Screen screen, ByteBudget budget, UpstreamResponse response, Ending ending) {
+    this.call = call;
+    this.responder = call.responder();
+    this.screen = screen;
+    this.body = response.body();
+    this.labelledEvents =
+        McpHeaders.isMediaType(
+            response.headers().get(HttpHeaders.CONTENT_TYPE), McpHeaders.EVENT_STREAM);
+    this.ending = ending;
+    this.reader =
+        new ReplyReader(
+            this,
+            envelope -> Screen.mustRead(call, envelope),
+            call.route().settings().maxListBytes(),
+            () -> budget.share(call.route().caller().name()));
+  }
+
+  void start() {
+    if (call.requestId() == null) {
+      call.toolsChangedNotice(Replies.notification(Methods.TOOLS_CHANGED, "{}"));
+    }
+    if (call.requestId() == null || (labelledEvents && responder.acceptsEvents())) {
+      responder.openEvents();
+      call.startHeartbeats();
+    }
+    if (call.isStandingStream() && responder.isEventStream()) {
+      call.deadlineIn(null);
+    }
+    body.handler(
+        chunk -> {
+          reader.feed(chunk.getBytes());
+          if (!stopped && (screening || responder.isFull())) {
+            body.pause();
+            readOn();
+          }
+        });
+    body.endHandler(
+        ended ->
+            bodyEnds(
+                () -> {
+                  reader.end();
+                  inOrder(this::endedWithoutResponse);
+                }));
+    body.exceptionHandler(cause -> bodyEnds(() -> inOrder(() -> ending.broken(cause))));
+    body.resume();
+  }
+
+  void stop() {
+    stopped = true;
+    reader.stop();
+    backlog.clear();
+  }
+
+  private void bodyEnds(Runnable then) {
+    bodyOver = true;
+    if (keepConnection != null) {
+      keepConnection.run();
+    }
+    then.run();
+  }
+
+  private void readOn() {
+    if (responder.isFull()) {
+      responder.whenDrained(this::readOn);
+    } else if (!screening) {
+      body.resume();
+    }
+  }
+
+  private void inOrder(Runnable action) {
+    if (screening) {
+      backlog.add(action);
+    } else if (!stopped) {
+      action.run();
+    }
+  }
+
+  @Override
+  public void message(byte[] bytes, Envelope envelope, String fields) {
+    inOrder(
+        () -> {
+          Future<Optional<byte[]>> screened = screen.apply(call, bytes, envelope);
+          if (screened.isComplete()) {
+            deliver(screened, envelope, fields);
+            return;
+          }
+          screening = true;
+          screened.onComplete(
+              result -> {
+                screening = false;
+                inOrder(() -> deliver(result, envelope, fields));
+                while (!screening && !backlog.isEmpty()) {
+                  backlog.remove().run();
+                }
+                readOn();
+              });
+        });
+  }
+
+  private void deliver(AsyncResult<Optional<byte[]>> screened, Envelope envelope, String fields) {
+    if (screened.failed()) {
+      ending.failed(Screen.describe(screened.cause()));
+    } else if (screened.result().isEmpty()) {
+      bareEvent(fields, false);
+    } else if (!isAnswer(envelope)) {
+      noteEventId(fields);
+      responder.event(fields, screened.result().get());
+    } else {
+      answered(envelope);
+      if (responder.isEventStream()) {
+        responder.event(fields, screened.result().get());
+        responder.end(200);
+      } else {
+        responder.finish(200, screened.result().get());
+      }
+    }
+  }
+
+  /** A stream may carry other responses too. JavaScript servers round an id above 2^53. */
+  private boolean isAnswer(Envelope envelope) {
+    JsonValue asked = call.requestId();
+    JsonValue given = envelope.id();
+    if (asked == null || !envelope.isResponse() || envelope.method() != null) {
+      return false;
+    }
+    return !labelledEvents
+        || given == null
+        || given.equals(asked)
+        || Message.idKey(given).equals(Message.idKey(asked))
+        || (given.isNumber()
+            && asked.isNumber()
+            && Double.compare(
+                    Double.parseDouble(given.asText()), Double.parseDouble(asked.asText()))
+                == 0);
+  }
+
+  private void answered(Envelope envelope) {
+    ending.ended(
+        envelope.isError()
+            ? Status.ERROR
+            : envelope.resultKeys().contains("isError") ? Status.TOOL_ERROR : Status.OK);
+    if (!bodyOver) {
+      keepConnection = ending.hangUpSoon();
+    }
+  }
+
+  @Override
+  public void largeBegins() {
+    inOrder(
+        () -> {
+          // The server has answered. From here the pace is the agent's, within the idle timeout.
+          call.deadlineIn(null);
+          responder.beginLarge();
+        });
+  }
+
+  @Override
+  public void largeContinues(byte[] part) {
+    inOrder(() -> responder.continueLarge(part));
+  }
+
+  @Override
+  public void largeEnds(Envelope envelope, String fields) {
+    inOrder(
+        () -> {
+          responder.endLarge(fields);
+          if (isAnswer(envelope) || !responder.isEventStream()) {
+            answered(envelope);
+            responder.end(200);
+          }
+        });
+  }
+
+  @Override
+  public void bareEvent(String fields, boolean hasData) {
+    if (!fields.isEmpty()) {
+      inOrder(
+          () -> {
+            noteEventId(fields);
+            responder.event(fields, hasData ? new byte[0] : null);
+          });
+    }
+  }
+
+  @Override
+  public void garbled() {
+    if (!call.isStandingStream()) {
+      unreadable("the server's reply is not a JSON-RPC message");
+    }
+  }
+
+  @Override
+  public void unreadable(String reason) {
+    inOrder(() -> ending.failed(reason));
+  }
+
+  private void noteEventId(String fields) {
+    resumable |= fields.startsWith("id:") || fields.contains("\nid:");
+  }
+
+  /** From 2025-11-25 a server may close a stream that has an event id, for the client to resume. */
+  private void endedWithoutResponse() {
+    if (responder.isBetweenEvents()
+        && (call.isStandingStream() || (resumable && !call.message().isModern()))) {
+      ending.ended(Status.OK);
+      responder.end(200);
+    } else {
+      ending.failed("the server ended its reply without an answer");
+    }
+  }
+}

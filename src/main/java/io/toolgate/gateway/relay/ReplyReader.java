@@ -1,0 +1,219 @@
+package io.toolgate.gateway.relay;
+
+import io.toolgate.gateway.agent.ByteBudget;
+import io.toolgate.mcp.Envelope;
+import io.toolgate.mcp.EnvelopeScanner;
+import io.toolgate.mcp.SseDecoder;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a reply's bytes into messages, going by the bytes and not by the server's label. A small
+ * message is held until it is whole, so that a cut one becomes a clean error. A large response
+ * streams, unless the gateway has to edit it.
+ */
+final class ReplyReader implements SseDecoder.Listener {
+  /** A response up to this size is held. */
+  static final int HOLD_BYTES = 256 * 1024;
+
+  private static final byte[] NOTHING = {};
+
+  /** {@code fields} are an event's id, type and retry lines. */
+  interface Sink {
+    void message(byte[] bytes, Envelope envelope, String fields);
+
+    void largeBegins();
+
+    void largeContinues(byte[] part);
+
+    void largeEnds(Envelope envelope, String fields);
+
+    /** An event without a message, such as the one that primes a resumable stream. */
+    void bareEvent(String fields, boolean hasData);
+
+    /** A whole event or body is not a JSON-RPC message. */
+    void garbled();
+
+    /** Reading cannot go on. */
+    void unreadable(String reason);
+  }
+
+  private enum Framing {
+    UNKNOWN,
+    JSON,
+    EVENTS
+  }
+
+  private final Sink sink;
+  private final Predicate<Envelope> mustHold;
+  private final int maxHeldBytes;
+  private final Supplier<ByteBudget.Share> shares;
+  private final Map<String, String> fields = new LinkedHashMap<>(4);
+  private Framing framing = Framing.UNKNOWN;
+  private @Nullable SseDecoder decoder;
+  private EnvelopeScanner scanner = new EnvelopeScanner();
+  private ByteBudget.@Nullable Share share;
+  private byte[] held = NOTHING;
+  private int size;
+  private boolean hasData;
+  private boolean streaming;
+  private boolean stopped;
+
+  ReplyReader(
+      Sink sink,
+      Predicate<Envelope> mustHold,
+      int maxHeldBytes,
+      Supplier<ByteBudget.Share> shares) {
+    this.sink = sink;
+    this.mustHold = mustHold;
+    this.maxHeldBytes = maxHeldBytes;
+    this.shares = shares;
+  }
+
+  void feed(byte[] chunk) {
+    int start = 0;
+    if (framing == Framing.UNKNOWN) {
+      // Spacing and a byte-order mark say nothing, and mean nothing in either framing.
+      while (start < chunk.length && chunk[start] <= ' ') {
+        start++;
+      }
+      if (start == chunk.length) {
+        return;
+      }
+      framing = chunk[start] == '{' || chunk[start] == '[' ? Framing.JSON : Framing.EVENTS;
+      decoder = framing == Framing.EVENTS ? new SseDecoder(this) : null;
+    }
+    if (decoder != null) {
+      decoder.feed(start == 0 ? chunk : Arrays.copyOfRange(chunk, start, chunk.length));
+    } else {
+      data(chunk, start, chunk.length - start);
+    }
+  }
+
+  /** The body has ended. An event without its blank line does not count. */
+  void end() {
+    if (framing == Framing.JSON) {
+      dispatch();
+    }
+  }
+
+  void stop() {
+    stopped = true;
+    forgetMessage();
+  }
+
+  @Override
+  public void data(byte[] bytes, int offset, int length) {
+    if (stopped) {
+      return;
+    }
+    hasData = true;
+    scanner.feed(bytes, offset, length);
+    if (streaming) {
+      stream(Arrays.copyOfRange(bytes, offset, offset + length));
+    } else if (size + length > HOLD_BYTES && mayStream()) {
+      streaming = true;
+      sink.largeBegins();
+      sink.largeContinues(Arrays.copyOf(held, size));
+      forgetMessage();
+      stream(Arrays.copyOfRange(bytes, offset, offset + length));
+    } else if (makeRoom(size + length)) {
+      System.arraycopy(bytes, offset, held, size, length);
+      size += length;
+    }
+  }
+
+  @Override
+  public void field(String name, String value) {
+    fields.put(name, value);
+  }
+
+  @Override
+  public void dispatch() {
+    if (stopped) {
+      return;
+    }
+    String lines = fieldLines();
+    if (scanner.isComplete() && streaming) {
+      sink.largeEnds(scanner.envelope(), lines);
+    } else if (scanner.isComplete()) {
+      sink.message(
+          size == held.length ? held : Arrays.copyOf(held, size), scanner.envelope(), lines);
+    } else if (streaming) {
+      sink.unreadable("the server's reply ended before its JSON did");
+    } else if (size == 0) {
+      sink.bareEvent(lines, hasData);
+    } else if (fields.getOrDefault("event", "message").equals("message")) {
+      sink.garbled();
+    }
+    forgetMessage();
+    fields.clear();
+    scanner = new EnvelopeScanner();
+    streaming = false;
+    hasData = false;
+  }
+
+  private boolean mayStream() {
+    Envelope envelope = scanner.envelope();
+    return !scanner.isMalformed()
+        && envelope.isResponse()
+        && envelope.method() == null
+        && !mustHold.test(envelope);
+  }
+
+  /** What turns out too late to need the policy must not arrive whole. */
+  private void stream(byte[] part) {
+    if (mayStream()) {
+      sink.largeContinues(part);
+    } else {
+      refuse("the server's large reply is not a plain result");
+    }
+  }
+
+  private boolean makeRoom(int needed) {
+    if (needed <= held.length) {
+      return true;
+    } else if (needed > maxHeldBytes) {
+      refuse(
+          "a message that the gateway must read whole is larger than " + maxHeldBytes + " bytes");
+      return false;
+    }
+    int capacity = (int) Math.min(maxHeldBytes, Math.max(needed, 2L * held.length));
+    if (capacity > 2 * HOLD_BYTES) {
+      share = share == null ? shares.get() : share;
+      if (!share.tryGrow(capacity - held.length)) {
+        refuse("the gateway is busy with other large messages; try again shortly");
+        return false;
+      }
+    }
+    held = Arrays.copyOf(held, capacity);
+    return true;
+  }
+
+  private void refuse(String reason) {
+    stop();
+    sink.unreadable(reason);
+  }
+
+  private void forgetMessage() {
+    held = NOTHING;
+    size = 0;
+    if (share != null) {
+      share.shrinkTo(0);
+      share = null;
+    }
+  }
+
+  private String fieldLines() {
+    return fields.isEmpty()
+        ? ""
+        : fields.entrySet().stream()
+            .map(field -> field.getKey() + ": " + field.getValue() + "\n")
+            .collect(Collectors.joining());
+  }
+}

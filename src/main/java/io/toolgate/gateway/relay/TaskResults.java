@@ -1,0 +1,80 @@
+package io.toolgate.gateway.relay;
+
+import io.toolgate.gateway.call.Call;
+import io.toolgate.gateway.session.Owner;
+import io.toolgate.gateway.session.Rounds;
+import io.toolgate.gateway.session.Tasks;
+import io.toolgate.json.JsonEdit;
+import io.toolgate.json.JsonValue;
+import io.toolgate.mcp.Envelope;
+import io.toolgate.mcp.Message;
+import io.toolgate.mcp.Methods;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Binds a new task to its caller before the caller hears of it, and keeps others' tasks off lists.
+ */
+final class TaskResults {
+  private final Tasks tasks;
+
+  TaskResults(Tasks tasks) {
+    this.tasks = tasks;
+  }
+
+  static boolean applies(Call call, Envelope envelope) {
+    Set<String> keys = envelope.resultKeys();
+    Message request = call.messageIfAny();
+    if (request == null) {
+      return keys.contains("task") || keys.contains("tasks");
+    }
+    return request.is(Methods.TASKS_LIST)
+        || (Rounds.mayHaveRounds(request) && (keys.contains("task") || keys.contains("taskId")));
+  }
+
+  Future<JsonValue> apply(Owner owner, JsonValue response) {
+    JsonValue listed = response.at("result", "tasks");
+    if (listed != null) {
+      return ownOnly(owner, listed)
+          .map(own -> JsonEdit.replace(response, listed, JsonEdit.array(own)));
+    }
+    String created =
+        "task".equals(response.text("result", "resultType"))
+            ? response.text("result", "taskId")
+            : response.text("result", "task", "taskId");
+    return created == null
+        ? Future.succeededFuture(response)
+        : tasks.bind(owner, created).map(response);
+  }
+
+  /** One look-up at a time, so that a long list cannot fill the store's queue. */
+  private Future<List<JsonValue>> ownOnly(Owner owner, JsonValue listed) {
+    Promise<List<JsonValue>> done = Promise.promise();
+    lookUpNext(owner, listed.elements().iterator(), new ArrayList<>(), done);
+    return done.future();
+  }
+
+  private void lookUpNext(
+      Owner owner, Iterator<JsonValue> rest, List<JsonValue> own, Promise<List<JsonValue>> done) {
+    if (!rest.hasNext()) {
+      done.complete(own);
+      return;
+    }
+    JsonValue task = rest.next();
+    tasks
+        .belongsTo(owner, Objects.requireNonNullElse(task.text("taskId"), ""))
+        .onComplete(
+            belongs -> {
+              if (belongs) {
+                own.add(task);
+              }
+              lookUpNext(owner, rest, own, done);
+            },
+            done::fail);
+  }
+}

@@ -1,0 +1,55 @@
+package io.toolgate.gateway.server;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.toolgate.audit.AuditLog;
+import io.toolgate.config.Configuration;
+import io.toolgate.config.Server;
+import io.vertx.core.Vertx;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Turns each configuration into a deployment, keeping the connections that it does not change. */
+public final class Deployments {
+  private final Vertx vertx;
+  private final MeterRegistry registry;
+  private final AuditLog audit;
+  private final Map<String, ServerMeters> meters = new HashMap<>();
+  private volatile Deployment current;
+
+  public Deployments(Vertx vertx, MeterRegistry registry, AuditLog audit, Configuration first) {
+    this.vertx = vertx;
+    this.registry = registry;
+    this.audit = audit;
+    this.current = deploy(first, Map.of());
+  }
+
+  public Deployment current() {
+    return current;
+  }
+
+  /** Switches in one step, and returns the deployment that was in force. */
+  public synchronized Deployment replace(Configuration configuration) {
+    Deployment previous = current;
+    current = deploy(configuration, previous.servers());
+    return previous;
+  }
+
+  private Deployment deploy(Configuration configuration, Map<String, RunningServer> previous) {
+    audit.mask(configuration.secrets());
+    var errorMask = new SecretMask(configuration.secrets());
+    var servers = new LinkedHashMap<String, RunningServer>();
+    for (Server server : configuration.servers().values()) {
+      RunningServer old = previous.get(server.name());
+      Link link =
+          old != null && old.link().spec().equals(server.upstream())
+              ? old.link()
+              : new Link(vertx, server.name(), server.upstream());
+      link.forgetGrants();
+      ServerMeters serverMeters =
+          meters.computeIfAbsent(server.name(), name -> new ServerMeters(registry, name));
+      servers.put(server.name(), new RunningServer(server, link, serverMeters, audit, errorMask));
+    }
+    return new Deployment(configuration, servers, errorMask);
+  }
+}

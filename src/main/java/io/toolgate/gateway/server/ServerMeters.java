@@ -1,0 +1,200 @@
+package io.toolgate.gateway.server;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.toolgate.audit.Outcome;
+import io.toolgate.audit.ResultEvent;
+import io.toolgate.mcp.Methods;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One server's metrics. Labels come from the policy or the server, never from an agent. */
+public final class ServerMeters {
+  /** Stands for the tools that neither the policy nor the server has named. */
+  private static final String OTHER = "(other)";
+
+  private static final int MAX_LABELS = 1000;
+  private static final int MAX_LABEL_LENGTH = 128;
+
+  private record Key(String name, String subject, Outcome outcome, boolean shadow) {}
+
+  private final MeterRegistry registry;
+  private final String server;
+  private final Set<String> listedTools = ConcurrentHashMap.newKeySet();
+  private final Set<String> labels = ConcurrentHashMap.newKeySet();
+  private final Map<Key, Counter> counters = new ConcurrentHashMap<>();
+  private final Map<ResultEvent.Status, Counter> results = new EnumMap<>(ResultEvent.Status.class);
+  private final Timer added;
+  private final Timer upstream;
+  private final AtomicInteger openStreams = new AtomicInteger();
+  private final AtomicInteger driftedTools = new AtomicInteger();
+  private final Counter drifts;
+
+  ServerMeters(MeterRegistry registry, String server) {
+    this.registry = registry;
+    this.server = server;
+    added =
+        timer(
+            "toolgate.added.latency",
+            "Time from a request's last byte until it is forwarded or refused, without waits for approval",
+            50,
+            100,
+            250,
+            500,
+            1000,
+            2500,
+            5000,
+            10_000,
+            50_000,
+            250_000,
+            1_000_000);
+    upstream =
+        timer(
+            "toolgate.upstream.duration",
+            "Time from forwarding a request to the end of its reply",
+            1000,
+            5000,
+            25_000,
+            100_000,
+            250_000,
+            1_000_000,
+            2_500_000,
+            10_000_000,
+            60_000_000);
+    for (ResultEvent.Status status : ResultEvent.Status.values()) {
+      results.put(
+          status,
+          Counter.builder("toolgate.upstream.results")
+              .description("Forwarded requests, by how they ended")
+              .tags("server", server, "status", status.label())
+              .register(registry));
+    }
+    for (ResultEvent.Status status :
+        List.of(ResultEvent.Status.FAILED, ResultEvent.Status.TIMEOUT)) {
+      FunctionCounter.builder(
+              "toolgate.upstream.errors",
+              Objects.requireNonNull(results.get(status)),
+              Counter::count)
+          .description("Requests for which the server was down, too slow or cut off")
+          .tags("server", server, "kind", status.label())
+          .register(registry);
+    }
+    Gauge.builder("toolgate.open.streams", openStreams, AtomicInteger::get)
+        .description("Event streams open towards agents")
+        .tag("server", server)
+        .register(registry);
+    Gauge.builder("toolgate.drifted.tools", driftedTools, AtomicInteger::get)
+        .description("Tools that differ from their pins")
+        .tag("server", server)
+        .register(registry);
+    drifts =
+        Counter.builder("toolgate.drift")
+            .description("New or changed tools found")
+            .tag("server", server)
+            .register(registry);
+  }
+
+  private Timer timer(String name, String description, long... boundsInMicros) {
+    Duration[] bounds =
+        Arrays.stream(boundsInMicros)
+            .mapToObj(micros -> Duration.ofNanos(micros * 1000))
+            .toArray(Duration[]::new);
+    return Timer.builder(name)
+        .description(description)
+        .tag("server", server)
+        .serviceLevelObjectives(bounds)
+        .register(registry);
+  }
+
+  /** The server itself offers this tool, so its name may be a label. */
+  public void toolListed(String tool) {
+    if (listedTools.size() < MAX_LABELS && tool.length() <= MAX_LABEL_LENGTH) {
+      listedTools.add(tool);
+    }
+  }
+
+  public void toolDecided(String tool, boolean namedByPolicy, Outcome outcome, boolean shadow) {
+    count(
+        new Key(
+            "tool", namedByPolicy || listedTools.contains(tool) ? tool : OTHER, outcome, shadow));
+  }
+
+  public void methodDecided(String method, Outcome outcome, boolean shadow) {
+    count(new Key("method", Methods.known(method) == null ? OTHER : method, outcome, shadow));
+  }
+
+  public void ruleRefused(String rule, Outcome outcome, boolean shadow) {
+    count(new Key("rule", rule, outcome, shadow));
+  }
+
+  private void count(Key key) {
+    Counter counter = counters.get(key);
+    if (counter == null) {
+      boolean fits =
+          key.subject.equals(OTHER)
+              || labels.contains(key.subject)
+              || (labels.size() < MAX_LABELS && labels.add(key.subject));
+      counter =
+          counters.computeIfAbsent(
+              fits ? key : new Key(key.name, OTHER, key.outcome, key.shadow), this::register);
+    }
+    counter.increment();
+  }
+
+  private Counter register(Key key) {
+    Counter.Builder builder =
+        switch (key.name) {
+          case "tool" ->
+              Counter.builder("toolgate.decisions").description("Decisions on tool calls");
+          case "method" ->
+              Counter.builder("toolgate.method.decisions")
+                  .description("Decisions on requests other than tool calls");
+          default ->
+              Counter.builder("toolgate.refusals")
+                  .description("Refusals, by the rule that made them");
+        };
+    return builder
+        .tags(
+            "server",
+            server,
+            key.name,
+            key.subject,
+            "outcome",
+            key.outcome.label(),
+            "shadow",
+            String.valueOf(key.shadow))
+        .register(registry);
+  }
+
+  public void timeAdded(long nanos) {
+    added.record(nanos, TimeUnit.NANOSECONDS);
+  }
+
+  public void upstreamEnded(ResultEvent.Status status, long nanos) {
+    Objects.requireNonNull(results.get(status)).increment();
+    upstream.record(nanos, TimeUnit.NANOSECONDS);
+  }
+
+  public void streamsChanged(int by) {
+    openStreams.addAndGet(by);
+  }
+
+  void driftFound() {
+    drifts.increment();
+  }
+
+  void driftedTools(int count) {
+    driftedTools.set(count);
+  }
+}

@@ -1,0 +1,43 @@
+package io.toolgate.gateway.session;
+
+import io.toolgate.crypto.Sealer;
+import io.toolgate.json.JsonText;
+import io.toolgate.store.StateStore;
+import io.vertx.core.Future;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The keys that seal session ids and round states: the configured ones, or one from the store. */
+public final class Seals {
+  private final StateStore store;
+  private final String namespace;
+  private volatile @Nullable Future<Sealer> ready;
+
+  public Seals(StateStore store, String namespace, List<byte[]> configuredKeys) {
+    this.store = store;
+    this.namespace = namespace;
+    this.ready =
+        configuredKeys.isEmpty() ? null : Future.succeededFuture(new Sealer(configuredKeys));
+  }
+
+  /** Needs the store only until it has answered once. */
+  public Future<Sealer> sealer() {
+    Future<Sealer> known = ready;
+    if (known != null) {
+      return known;
+    }
+    return store
+        .secret("session")
+        .map(
+            key -> {
+              var sealer = new Sealer(List.of(key));
+              ready = Future.succeededFuture(sealer);
+              return sealer;
+            });
+  }
+
+  /** Binds a sealed value to its purpose, this deployment and its owner. */
+  String context(String purpose, Owner owner) {
+    return purpose + JsonText.quote(namespace) + owner.key();
+  }
+}

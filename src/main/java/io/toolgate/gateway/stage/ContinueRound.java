@@ -1,0 +1,76 @@
+package io.toolgate.gateway.stage;
+
+import io.toolgate.gateway.call.Call;
+import io.toolgate.gateway.call.Refusal;
+import io.toolgate.gateway.call.Stage;
+import io.toolgate.gateway.call.Step;
+import io.toolgate.gateway.session.Rounds;
+import io.toolgate.json.JsonEdit;
+import io.toolgate.json.JsonText;
+import io.toolgate.json.JsonValue;
+import io.toolgate.mcp.Message;
+import io.vertx.core.Future;
+
+/**
+ * Recognises a later round of a call that was already paid for, and restores the server's state.
+ */
+public final class ContinueRound implements Stage {
+  private final Rounds rounds;
+
+  public ContinueRound(Rounds rounds) {
+    this.rounds = rounds;
+  }
+
+  @Override
+  public Future<Step> apply(Call call) {
+    Message message = call.message();
+    JsonValue state = Rounds.mayHaveRounds(message) ? message.params().get(Rounds.STATE) : null;
+    if (state == null || state.isNull()) {
+      return PROCEED;
+    }
+    return rounds
+        .open(call.route().owner(), message, state.asText())
+        .compose(
+            round ->
+                round.isPresent()
+                    ? resume(call, round.get())
+                    : startAgain(
+                        "this requestState has expired, or was not issued for this call."));
+  }
+
+  private Future<Step> resume(Call call, Rounds.Round round) {
+    String terms = call.judgement().approvalTerms();
+    if (round.number() > call.route().settings().maxRounds()) {
+      return Refusal.denied(
+              Refusal.ROUNDS,
+              "a call may take at most " + call.route().settings().maxRounds() + " rounds.")
+          .now();
+    } else if (!terms.isEmpty()
+        && !terms.equals(round.approvedUnder())
+        && !call.route().isShadow()) {
+      return startAgain(
+          "the policy has changed since the first round, and now asks for an approval.");
+    }
+    return rounds
+        .useUp(round)
+        .compose(
+            first -> {
+              if (!first) {
+                return startAgain("this requestState has already been used.");
+              }
+              String serverState = round.serverState();
+              call.editOutgoing(
+                  json ->
+                      serverState == null
+                          ? JsonEdit.remove(json, "params", Rounds.STATE)
+                          : JsonEdit.set(
+                              json, JsonText.value(serverState), "params", Rounds.STATE));
+              call.judgement().round(round);
+              return PROCEED;
+            });
+  }
+
+  private static Future<Step> startAgain(String cause) {
+    return Refusal.denied(Refusal.ROUNDS, cause + " Start the call again without it.").now();
+  }
+}

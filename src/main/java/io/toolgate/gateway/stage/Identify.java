@@ -1,0 +1,96 @@
+package io.toolgate.gateway.stage;
+
+import io.toolgate.audit.AuditLog;
+import io.toolgate.audit.AuthFailureEvent;
+import io.toolgate.config.Settings;
+import io.toolgate.gateway.call.Call;
+import io.toolgate.gateway.call.Route;
+import io.toolgate.gateway.call.Stage;
+import io.toolgate.gateway.call.Step;
+import io.toolgate.gateway.server.Deployment;
+import io.toolgate.gateway.server.Deployments;
+import io.toolgate.gateway.server.RunningServer;
+import io.toolgate.identity.Authentication;
+import io.toolgate.identity.Authenticator;
+import io.toolgate.identity.Caller;
+import io.toolgate.identity.Identities;
+import io.toolgate.identity.ProtectedResource;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out who calls and whether they may use the server, before any of the body is read. */
+public final class Identify implements Stage {
+  private final Deployments deployments;
+  private final Authenticator authenticator;
+  private final AuditLog audit;
+
+  public Identify(Deployments deployments, Authenticator authenticator, AuditLog audit) {
+    this.deployments = deployments;
+    this.authenticator = authenticator;
+    this.audit = audit;
+  }
+
+  @Override
+  public Future<Step> apply(Call call) {
+    Deployment deployment = deployments.current();
+    Identities identities = deployment.configuration().identities();
+    Settings.Stdio stdio = deployment.configuration().settings().stdio();
+    if (stdio != null) {
+      return identities
+          .named(stdio.identity())
+          .map(caller -> route(call, deployment, caller, stdio.server()))
+          .orElseGet(() -> Step.Rejection.of(403, "the identity is no longer configured"))
+          .now();
+    }
+    return call.adopt(
+            authenticator.authenticate(
+                identities, call.request().headers().get(HttpHeaders.AUTHORIZATION)))
+        .map(authentication -> admit(call, deployment, authentication));
+  }
+
+  private Step admit(Call call, Deployment deployment, Authentication authentication) {
+    if (authentication instanceof Authentication.Accepted accepted) {
+      return route(call, deployment, accepted.caller(), call.request().server());
+    } else if (authentication instanceof Authentication.Rejected rejected) {
+      challenge(call, deployment, resource -> resource.challenge(rejected));
+      return turnAway(call, deployment, 401, rejected.reason());
+    }
+    return turnAway(call, deployment, 503, ((Authentication.Unavailable) authentication).reason());
+  }
+
+  private Step route(Call call, Deployment deployment, Caller caller, @Nullable String name) {
+    RunningServer server = deployment.server(name);
+    if (server == null) {
+      return Step.Rejection.of(
+          404,
+          name == null
+              ? "this gateway has several servers: use /mcp/<server>"
+              : "there is no such server");
+    }
+    Route route = Route.of(deployment, server, caller);
+    if (route == null) {
+      challenge(call, deployment, ProtectedResource::insufficientScope);
+      return turnAway(call, deployment, 403, caller.name() + " has no grant for this server");
+    }
+    call.route(route);
+    return Step.Flow.PROCEED;
+  }
+
+  private static void challenge(
+      Call call, Deployment deployment, Function<ProtectedResource, String> challenge) {
+    call.request()
+        .resource(deployment.configuration().identities())
+        .map(challenge)
+        .ifPresent(value -> call.responder().header("www-authenticate", value));
+  }
+
+  private Step turnAway(Call call, Deployment deployment, int status, String reason) {
+    RunningServer server = deployment.server(call.request().server());
+    audit.note(
+        new AuthFailureEvent(
+            "agent", call.request().peer(), server == null ? null : server.name(), reason));
+    return Step.Rejection.of(status, reason);
+  }
+}

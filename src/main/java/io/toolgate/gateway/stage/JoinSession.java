@@ -1,0 +1,87 @@
+package io.toolgate.gateway.stage;
+
+import io.toolgate.gateway.call.Call;
+import io.toolgate.gateway.call.Refusal;
+import io.toolgate.gateway.call.Stage;
+import io.toolgate.gateway.call.Step;
+import io.toolgate.gateway.session.Owner;
+import io.toolgate.gateway.session.Session;
+import io.toolgate.gateway.session.Sessions;
+import io.toolgate.limit.Take;
+import io.toolgate.mcp.McpHeaders;
+import io.toolgate.mcp.Message;
+import io.toolgate.mcp.Methods;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import java.time.Duration;
+import java.util.Objects;
+
+/** Finds the session that a request belongs to, or counts the opening of a new one. */
+public final class JoinSession implements Stage {
+  private static final String CHOSEN = "toolgate-session";
+
+  private final Sessions sessions;
+
+  public JoinSession(Sessions sessions) {
+    this.sessions = sessions;
+  }
+
+  @Override
+  public Future<Step> apply(Call call) {
+    Message message = call.messageIfAny();
+    MultiMap headers = call.request().headers();
+    Owner owner = call.route().owner();
+    String id = message != null && message.isModern() ? null : headers.get(McpHeaders.SESSION);
+    String chosen = headers.get(CHOSEN);
+    if (call.sessionName() != null) {
+      return PROCEED;
+    } else if (message != null && message.is(Methods.INITIALIZE)) {
+      return open(call, owner);
+    } else if (id != null) {
+      return sessions
+          .find(id, owner)
+          .map(
+              found ->
+                  found
+                      .map(session -> join(call, session))
+                      .orElseGet(
+                          () ->
+                              Step.Rejection.of(
+                                  404, "the session is unknown or has ended: initialize again")));
+    } else if (chosen != null && message != null) {
+      String name = Sessions.chosenName(owner, chosen);
+      if (sessions.useChosen(owner.identity(), name) instanceof Take.Refused refused) {
+        return tooMany(refused);
+      }
+      call.session(null, name);
+    }
+    return PROCEED;
+  }
+
+  private Future<Step> open(Call call, Owner owner) {
+    if (sessions.countOpening(owner.identity()) instanceof Take.Refused refused) {
+      return tooMany(refused);
+    }
+    return sessions
+        .prepare()
+        .map(
+            sealer -> {
+              call.sessionSealer(sealer);
+              return Step.Flow.PROCEED;
+            });
+  }
+
+  private static Step join(Call call, Session session) {
+    call.session(session, session.name());
+    // A server routes replies by id, so a second use could carry off the first one's reply.
+    return call.requestId() == null || call.claimId()
+        ? Step.Flow.PROCEED
+        : Step.Rejection.of(400, "a request with this id is still in flight in this session");
+  }
+
+  private static Future<Step> tooMany(Take.Refused refused) {
+    Duration wait = Objects.requireNonNullElse(refused.retryAfter(), Duration.ofMinutes(1));
+    return Refusal.limited("sessions", "this identity is opening sessions too quickly.", wait)
+        .now();
+  }
+}

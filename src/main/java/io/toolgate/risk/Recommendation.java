@@ -6,12 +6,10 @@ import io.toolgate.policy.Category;
 public enum Recommendation {
   ALLOW("allow", "{}"),
   LIMIT_WRITES(
-      "30 a minute per identity",
-      "{rate_limit: {max: 30, window: 60, scope: identity}, audit: values}"),
+      "30 a minute", "{rate_limit: {max: 30, window: 60, scope: identity}, audit: values}"),
   LIMIT_EXECUTIONS(
-      "10 a minute per identity",
-      "{rate_limit: {max: 10, window: 60, scope: identity}, audit: values}"),
-  HOLD("hold for approval", "{action: require_approval, audit: values}");
+      "10 a minute", "{rate_limit: {max: 10, window: 60, scope: identity}, audit: values}"),
+  HOLD("approval", "{action: require_approval, audit: values}");
 
   private final String summary;
   private final String rule;

@@ -17,9 +17,13 @@ public final class ReviewableJson {
 
   /** A string that JSON and YAML both read back, in which nothing is hidden. */
   public static String quote(String text) {
-    StringBuilder out = new StringBuilder();
-    JsonText.quote(text)
-        .codePoints()
+    return revealed(JsonText.quote(text));
+  }
+
+  /** JSON that is on one line, with the invisible characters of its strings as escapes. */
+  public static String revealed(String json) {
+    StringBuilder out = new StringBuilder(json.length());
+    json.codePoints()
         .forEach(
             point -> {
               if (Printable.isHidden(point)) {

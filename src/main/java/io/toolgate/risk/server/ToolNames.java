@@ -9,7 +9,6 @@ public final class ToolNames {
    * admit every other, and the gateway refuses calls to names that are not printable ASCII.
    */
   public static boolean canBeListedInPolicy(String name) {
-    return !name.isEmpty()
-        && name.chars().allMatch(c -> c > ' ' && c < 0x7F && "*?[]\\".indexOf(c) < 0);
+    return !name.isEmpty() && name.chars().allMatch(c -> c > ' ' && c < 0x7F && c != '*');
   }
 }

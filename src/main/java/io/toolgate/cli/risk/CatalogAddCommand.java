@@ -1,0 +1,64 @@
+package io.toolgate.cli.risk;
+
+import io.toolgate.cli.support.CliException;
+import io.toolgate.cli.support.ExitCode;
+import io.toolgate.scan.report.Wording;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "add", description = "Add servers. A record replaces one of the same name.")
+final class CatalogAddCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+  @Mixin private CatalogOptions options;
+  @Mixin private LiveOptions live;
+
+  @Parameters(
+      paramLabel = "PATH",
+      arity = "1..*",
+      description =
+          "A scan's JSON, a tool list, a folder of either, an export (.jsonl), or a client's mcpServers file.")
+  private List<Path> paths = new ArrayList<>();
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "The name for a single scan or tool list.")
+  private @Nullable String name;
+
+  @Option(
+      names = "--start-commands",
+      description = "Run the commands in an mcpServers file, to list their tools.")
+  private boolean startCommands;
+
+  @Override
+  public Integer call() throws IOException {
+    if (name != null && paths.size() > 1) {
+      throw new CliException("--name needs a single scan or tool list");
+    }
+    ImportProgress progress = new ImportProgress(spec.commandLine().getErr());
+    options.write(
+        writer ->
+            paths.forEach(new CatalogImport(writer, progress, live, name, startCommands)::add));
+    spec.commandLine()
+        .getOut()
+        .println(
+            "Added %s with %s; %d replaced, %d skipped, %d failed."
+                .formatted(
+                    Wording.amount(progress.servers(), "server"),
+                    Wording.amount(progress.tools(), "tool"),
+                    progress.replaced(),
+                    progress.skipped(),
+                    progress.failed()));
+    return progress.failed() == 0 ? ExitCode.OK : ExitCode.FINDING;
+  }
+}

@@ -1,0 +1,199 @@
+package io.toolgate.cli.risk;
+
+import io.toolgate.catalog.CatalogWriter;
+import io.toolgate.cli.support.CliException;
+import io.toolgate.document.InvalidFileException;
+import io.toolgate.document.Position;
+import io.toolgate.json.JsonValue;
+import io.toolgate.risk.file.JsonFile;
+import io.toolgate.risk.file.JsonLines;
+import io.toolgate.risk.server.RecordJson;
+import io.toolgate.risk.server.ServerRecord;
+import io.toolgate.scan.ClientServers;
+import io.toolgate.scan.Scan;
+import io.toolgate.scan.ScanException;
+import io.toolgate.scan.Scanner;
+import io.toolgate.text.Printable;
+import io.toolgate.upstream.UpstreamSpec;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns what {@code catalog add} was given into records. A named file that cannot be read ends the
+ * import; one bad server among many is reported, and the rest are kept.
+ */
+final class CatalogImport {
+  private static final int MAX_NAME = 200;
+
+  private final CatalogWriter writer;
+  private final ImportProgress progress;
+  private final LiveOptions live;
+  private final @Nullable String name;
+  private final boolean startCommands;
+  private final Set<String> added = new HashSet<>();
+
+  CatalogImport(
+      CatalogWriter writer,
+      ImportProgress progress,
+      LiveOptions live,
+      @Nullable String name,
+      boolean startCommands) {
+    this.writer = writer;
+    this.progress = progress;
+    this.live = live;
+    this.name = name;
+    this.startCommands = startCommands;
+  }
+
+  void add(Path path) {
+    if (Files.isDirectory(path)) {
+      refuseName();
+      addFolder(path);
+    } else if (hasExtension(path, ".jsonl") || hasExtension(path, ".ndjson")) {
+      refuseName();
+      JsonLines.read(
+          path,
+          (line, where) -> tolerating(() -> put(record(line, where), where)),
+          problem -> progress.fail(problem.render()));
+    } else {
+      addFile(path);
+    }
+  }
+
+  private void addFile(Path path) {
+    JsonFile file = JsonFile.read(path);
+    JsonValue servers = ClientServers.serversOf(file.root());
+    if (servers != null) {
+      refuseName();
+      addClientServers(ClientServers.read(servers));
+    } else {
+      ServerRecord server = recordOrToolList(path, file);
+      put(name == null ? server : server.named(name), Position.whole(path.toString()));
+    }
+  }
+
+  /** A folder is only read: a client's configuration in it is no tool list, and starts nothing. */
+  private void addFolder(Path folder) {
+    List<Path> files = jsonFiles(folder);
+    if (files.isEmpty()) {
+      throw new CliException(Printable.line("there are no .json files in " + folder));
+    }
+    progress.expect(files.size());
+    for (Path relative : files) {
+      Path path = folder.resolve(relative);
+      tolerating(
+          () -> {
+            JsonFile file = JsonFile.read(path);
+            ServerRecord server = recordOrToolList(path, file);
+            String byPath =
+                Scan.withoutExtension(relative.toString().replace(File.separatorChar, '/'));
+            put(isRecord(file) ? server : server.named(byPath), Position.whole(path.toString()));
+          });
+    }
+  }
+
+  private void addClientServers(List<ClientServers.Entry> entries) {
+    progress.expect(entries.size());
+    try (Scanner scanner = live.scanner()) {
+      for (ClientServers.Entry entry : entries) {
+        if (entry instanceof ClientServers.Broken broken) {
+          progress.fail(Printable.line(entry.name() + ": " + broken.reason()));
+        } else if (!(entry instanceof ClientServers.Usable usable)) {
+          progress.skip(entry.name(), "it is disabled");
+        } else if (usable.spec() instanceof UpstreamSpec.Stdio && !startCommands) {
+          progress.skip(entry.name(), "it is a command, which only --start-commands runs");
+        } else {
+          addLive(usable, scanner);
+        }
+      }
+    }
+  }
+
+  private void addLive(ClientServers.Usable entry, Scanner scanner) {
+    progress.scanning(entry.name());
+    try {
+      put(scanner.scan(entry.spec()).server().named(entry.name()), Position.whole(entry.name()));
+    } catch (ScanException | InvalidFileException e) {
+      progress.fail(Printable.line(entry.name()) + ": " + e.getMessage());
+    }
+  }
+
+  private void put(ServerRecord server, Position where) {
+    if (server.name().isBlank() || server.name().length() > MAX_NAME) {
+      throw new InvalidFileException(
+          where, "a server's name must have 1 to " + MAX_NAME + " characters", "");
+    }
+    if (!added.add(server.name())) {
+      throw new InvalidFileException(
+          where,
+          "this import already has a server named `" + server.name() + "`",
+          "add this one by itself, with --name");
+    }
+    progress.added(server, writer.put(server));
+  }
+
+  private void tolerating(Runnable step) {
+    try {
+      step.run();
+    } catch (InvalidFileException e) {
+      progress.fail(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void refuseName() {
+    if (name != null) {
+      throw new CliException("--name needs a single scan or tool list");
+    }
+  }
+
+  private static ServerRecord recordOrToolList(Path path, JsonFile file) {
+    return isRecord(file)
+        ? record(file.root(), Position.whole(path.toString()))
+        : Scan.ofFile(path, file).server();
+  }
+
+  private static boolean isRecord(JsonFile file) {
+    return file.root().get(RecordJson.MARKER) != null;
+  }
+
+  private static ServerRecord record(JsonValue json, Position where) {
+    try {
+      return RecordJson.read(json);
+    } catch (IllegalArgumentException e) {
+      throw new InvalidFileException(
+          where,
+          String.valueOf(e.getMessage()),
+          "`toolgate scan --format json` and `toolgate catalog export` write records");
+    }
+  }
+
+  /** Relative to the folder, in order, without hidden files and folders. */
+  private static List<Path> jsonFiles(Path folder) {
+    try {
+      Path real = folder.toRealPath();
+      try (Stream<Path> files = Files.walk(real)) {
+        return files
+            .filter(file -> hasExtension(file, ".json") && Files.isRegularFile(file))
+            .map(real::relativize)
+            .filter(file -> !(File.separator + file).contains(File.separator + "."))
+            .sorted()
+            .toList();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static boolean hasExtension(Path path, String extension) {
+    return path.toString().toLowerCase(Locale.ROOT).endsWith(extension);
+  }
+}

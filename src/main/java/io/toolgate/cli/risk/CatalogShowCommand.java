@@ -1,0 +1,122 @@
+package io.toolgate.cli.risk;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.toolgate.catalog.Catalog;
+import io.toolgate.catalog.SearchResult;
+import io.toolgate.catalog.SearchResult.ToolHit;
+import io.toolgate.cli.support.CliException;
+import io.toolgate.cli.support.ExitCode;
+import io.toolgate.risk.Verdict;
+import io.toolgate.risk.Words;
+import io.toolgate.risk.server.ServerRecord;
+import io.toolgate.scan.report.TextReport;
+import io.toolgate.text.Printable;
+import io.toolgate.text.Suggestions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "show",
+    description = "Show the record of the server or tool with the nearest name.")
+final class CatalogShowCommand implements Callable<Integer> {
+  private static final int MAX_SHOWN = 20;
+
+  @Spec private CommandSpec spec;
+  @Mixin private CatalogOptions options;
+
+  @Parameters(
+      paramLabel = "NAME",
+      arity = "1..*",
+      description = "A server, a tool, or a server and its tool.")
+  private List<String> words = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "text|json|html|policy",
+      description = "How to print it (default: text). A tool has only text and json.")
+  private RecordFormat format = RecordFormat.TEXT;
+
+  @Override
+  public Integer call() {
+    return options.read(
+        catalog -> {
+          spec.commandLine().getOut().print(render(catalog, String.join(" ", words)));
+          return ExitCode.OK;
+        });
+  }
+
+  private String render(Catalog catalog, String query) {
+    Optional<ServerRecord> exact = catalog.find(query);
+    if (exact.isPresent()) {
+      return format.render(exact.get());
+    }
+    SearchResult result = CatalogOptions.search(catalog, query, MAX_SHOWN);
+    if (result.isEmpty()) {
+      throw new CliException(
+          ExitCode.FINDING,
+          "nothing in the catalogue is like `"
+              + Printable.line(query)
+              + "`; add servers with `toolgate catalog add`");
+    }
+    if (meansTool(result)) {
+      String name = result.tools().get(0).name();
+      noteGuess(name, query);
+      return renderTools(
+          catalog,
+          result.tools().stream().filter(hit -> hit.name().equals(name)).distinct().toList());
+    }
+    String name = result.servers().get(0).name();
+    noteGuess(name, query);
+    return format.render(catalog.find(name).orElseThrow());
+  }
+
+  private static boolean meansTool(SearchResult result) {
+    if (result.servers().isEmpty() || result.tools().isEmpty()) {
+      return result.servers().isEmpty();
+    }
+    return distance(result.query(), result.tools().get(0).name())
+        < distance(result.query(), result.servers().get(0).name());
+  }
+
+  private static int distance(String query, String name) {
+    return Suggestions.distance(
+        String.join("", Words.ofName(query)), String.join("", Words.ofName(name)));
+  }
+
+  private void noteGuess(String name, String query) {
+    if (!words.contains(name)) {
+      spec.commandLine()
+          .getErr()
+          .println(Printable.line("Showing `" + name + "`, the nearest to `" + query + "`."));
+    }
+  }
+
+  /** Several servers may have a tool of one name, and each has its own verdict. */
+  private String renderTools(Catalog catalog, List<ToolHit> hits) {
+    if (format != RecordFormat.TEXT && format != RecordFormat.JSON) {
+      throw new CliException("that name is a tool's, and this format needs a server");
+    }
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    ArrayNode items = json.putArray("tools");
+    List<String> texts = new ArrayList<>();
+    for (ToolHit hit : hits) {
+      for (Verdict tool : catalog.find(hit.server()).map(ServerRecord::tools).orElse(List.of())) {
+        if (tool.name().equals(hit.name())) {
+          items.addObject().put("server", hit.server()).setAll(tool.toJson());
+          texts.add(TextReport.ofTool(hit.server(), tool));
+        }
+      }
+    }
+    return format == RecordFormat.JSON ? RecordFormat.json(json) : String.join("\n", texts);
+  }
+}

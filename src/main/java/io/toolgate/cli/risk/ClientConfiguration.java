@@ -1,0 +1,142 @@
+package io.toolgate.cli.risk;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.toolgate.identity.Names;
+import io.toolgate.upstream.UpstreamSpec;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code mcpServers} entry that puts toolgate between a client and a server. Desktop clients
+ * start it in a folder of their own and with a minimal PATH, so every path is absolute.
+ */
+final class ClientConfiguration {
+  private static final String MAIN_CLASS = "io.toolgate.cli.Main";
+  private static final int MAX_KEY = 40;
+
+  private final List<String> command = new ArrayList<>(self());
+  private final Map<String, String> variables = new TreeMap<>();
+  private final List<String> notes = new ArrayList<>();
+
+  ClientConfiguration(
+      UpstreamSpec server, Path policy, @Nullable String name, Map<String, String> environment) {
+    command.addAll(List.of("run", "--stdio", "--policy", absolute(policy)));
+    if (name != null) {
+      command.addAll(List.of("--name", name));
+    }
+    if (server instanceof UpstreamSpec.Http http) {
+      addUrl(http);
+    } else {
+      addCommand(((UpstreamSpec.Stdio) server).command(), environment.getOrDefault("PATH", ""));
+    }
+  }
+
+  /** What the user has to add. */
+  List<String> notes() {
+    return notes;
+  }
+
+  ObjectNode toJson(String serverName) {
+    String key =
+        Names.slug(serverName.substring(serverName.lastIndexOf('/') + 1), MAX_KEY)
+            .replace('.', '-');
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    ObjectNode entry = json.putObject("mcpServers").putObject(key.isEmpty() ? "server" : key);
+    entry.put("command", command.get(0));
+    command.subList(1, command.size()).forEach(entry.putArray("args")::add);
+    if (!variables.isEmpty()) {
+      variables.forEach(entry.putObject("env")::put);
+    }
+    return json;
+  }
+
+  private void addUrl(UpstreamSpec.Http http) {
+    command.addAll(List.of("--upstream", http.url().toString()));
+    if (http.ca() != null) {
+      command.addAll(List.of("--upstream-ca", absolute(http.ca())));
+    }
+    if (http.transport() != UpstreamSpec.Transport.AUTO) {
+      command.addAll(
+          List.of("--upstream-transport", http.transport().name().toLowerCase(Locale.ROOT)));
+    }
+    if (!http.headers().isEmpty()) {
+      variables.put(
+          "TOOLGATE_HEADER",
+          http.headers().keySet().stream()
+              .sorted()
+              .map(header -> header + ": VALUE")
+              .collect(joining("\n")));
+      notes.add("Header values are not printed: replace VALUE in TOOLGATE_HEADER below.");
+    }
+  }
+
+  private void addCommand(List<String> words, String path) {
+    List<Path> folders =
+        Arrays.stream(path.split(File.pathSeparator, -1))
+            .map(Path::of)
+            .filter(Path::isAbsolute)
+            .distinct()
+            .toList();
+    command.add("--");
+    command.add(program(words.get(0), folders));
+    words.stream().skip(1).map(ClientConfiguration::argument).forEach(command::add);
+    // An absolute npx is not enough: it finds node through the PATH.
+    variables.put(
+        "PATH", folders.stream().map(Path::toString).collect(joining(File.pathSeparator)));
+    notes.add("If the server needs variables such as an API key, add them to `env` below.");
+  }
+
+  /** Links are kept: a virtual environment's python works only under its own path. */
+  private static String program(String word, List<Path> folders) {
+    if (word.contains(File.separator)) {
+      return absolute(Path.of(word));
+    }
+    return folders.stream()
+        .map(folder -> folder.resolve(word))
+        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+        .findFirst()
+        .map(Path::toString)
+        .orElse(word);
+  }
+
+  /** A bare word such as {@code build} may be a subcommand, even if a folder has that name. */
+  private static String argument(String word) {
+    try {
+      boolean looksLikePath = word.contains(File.separator) || word.contains(".");
+      return (looksLikePath && Files.exists(Path.of(word))) ? absolute(Path.of(word)) : word;
+    } catch (InvalidPathException notAPath) {
+      return word;
+    }
+  }
+
+  /** The words that start this very toolgate, be it a binary, a jar or a class path. */
+  private static List<String> self() {
+    if (System.getProperty("org.graalvm.nativeimage.imagecode") != null) {
+      return List.of(ProcessHandle.current().info().command().orElse("toolgate"));
+    }
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    List<String> classPath =
+        Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+            .map(entry -> absolute(Path.of(entry)))
+            .toList();
+    return (classPath.size() == 1 && classPath.get(0).endsWith(".jar"))
+        ? List.of(java, "-jar", classPath.get(0))
+        : List.of(java, "-cp", String.join(File.pathSeparator, classPath), MAIN_CLASS);
+  }
+
+  private static String absolute(Path path) {
+    return path.toAbsolutePath().normalize().toString();
+  }
+}

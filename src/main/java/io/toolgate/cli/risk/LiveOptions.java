@@ -1,0 +1,47 @@
+package io.toolgate.cli.risk;
+
+import io.toolgate.cli.support.CliException;
+import io.toolgate.config.ConfigurationFiles;
+import io.toolgate.scan.ScanException;
+import io.toolgate.scan.Scanner;
+import io.toolgate.text.Durations;
+import io.toolgate.text.Printable;
+import io.toolgate.upstream.UpstreamSpec;
+import java.time.Duration;
+import java.util.function.Function;
+import picocli.CommandLine.Option;
+
+/** How commands reach live servers. */
+final class LiveOptions {
+  @Option(
+      names = "--timeout",
+      paramLabel = "DURATION",
+      description = "How long to wait for each of a server's answers (default: 60s).")
+  private String timeout = "60s";
+
+  /** The spec with the references in its headers filled in, as {@code run} does. */
+  static UpstreamSpec withSecrets(UpstreamSpec spec) {
+    return ConfigurationFiles.withSecrets(spec, System.getenv());
+  }
+
+  Scanner scanner() {
+    Duration wait =
+        Durations.parse(timeout)
+            .filter(duration -> duration.toMillis() > 0)
+            .orElseThrow(
+                () ->
+                    new CliException(
+                        "--timeout takes a duration such as 30s or 2m, not `"
+                            + Printable.line(timeout)
+                            + "`"));
+    return new Scanner(wait);
+  }
+
+  <T> T ask(Function<Scanner, T> question) {
+    try (Scanner scanner = scanner()) {
+      return question.apply(scanner);
+    } catch (ScanException e) {
+      throw new CliException(String.valueOf(e.getMessage()));
+    }
+  }
+}

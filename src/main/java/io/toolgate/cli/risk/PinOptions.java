@@ -1,0 +1,103 @@
+package io.toolgate.cli.risk;
+
+import io.toolgate.cli.support.CliException;
+import io.toolgate.config.Configuration;
+import io.toolgate.config.ConfigurationSource;
+import io.toolgate.config.Invocation;
+import io.toolgate.config.Server;
+import io.toolgate.document.Values;
+import io.toolgate.json.JsonValue;
+import io.toolgate.pin.Pins;
+import io.toolgate.text.Printable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Names a lock file and the server to compare it with, as flags or through a configuration. */
+final class PinOptions {
+  /** The tools are fetched on demand, so that a missing lock file starts no server. */
+  record Target(Path lockFile, Supplier<List<JsonValue>> tools) {}
+
+  @Mixin private SourceOptions source = new SourceOptions();
+
+  @Option(
+      names = "--policy",
+      paramLabel = "FILE",
+      description =
+          "The policy that the lock file is beside (TOOLGATE_POLICY; default: policy.yaml).")
+  private @Nullable Path policy;
+
+  @Option(
+      names = "--pins",
+      paramLabel = "FILE",
+      description = "The lock file itself (TOOLGATE_PINS).")
+  private @Nullable Path pins;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "Take the server and its lock file from a configuration (TOOLGATE_CONFIG).")
+  private @Nullable Path config;
+
+  @Option(
+      names = "--server",
+      paramLabel = "NAME",
+      description = "Which of the configuration's servers.")
+  private @Nullable String server;
+
+  Target target() {
+    boolean flagForm = policy != null || pins != null;
+    if (config != null && flagForm) {
+      throw new CliException("give either --config, or --policy or --pins, not both");
+    }
+    Path configuration = flagForm ? null : or(config, "TOOLGATE_CONFIG");
+    if (configuration != null) {
+      Server chosen =
+          choose(new ConfigurationSource(Invocation.of(configuration, System.getenv())).load());
+      return new Target(
+          chosen.pinsFile(),
+          () -> source.given() ? source.tools() : source.toolsOf(chosen.upstream()));
+    }
+    if (server != null) {
+      throw new CliException("--server needs --config");
+    }
+    Path named = or(pins, "TOOLGATE_PINS");
+    return new Target(named != null ? named : besidePolicy(), source::tools);
+  }
+
+  /** A lock file beside a mistyped policy would be written, and never read. */
+  private Path besidePolicy() {
+    Path file = Objects.requireNonNullElse(or(policy, "TOOLGATE_POLICY"), Path.of("policy.yaml"));
+    if (!Files.exists(file) && !Files.exists(Pins.besidePolicy(file))) {
+      throw new CliException(
+          "there is no "
+              + file
+              + "; name the policy with --policy, the lock file with --pins, or use --config");
+    }
+    return Pins.besidePolicy(file);
+  }
+
+  private Server choose(Configuration configuration) {
+    Server chosen =
+        server == null ? configuration.onlyServer() : configuration.servers().get(server);
+    if (chosen != null) {
+      return chosen;
+    }
+    TreeSet<String> names = new TreeSet<>(configuration.servers().keySet());
+    throw new CliException(
+        server == null
+            ? "choose a server with --server: " + String.join(", ", names)
+            : "there is no server `" + Printable.line(server) + "`; " + Values.hint(server, names));
+  }
+
+  private static @Nullable Path or(@Nullable Path flag, String variable) {
+    String value = System.getenv().getOrDefault(variable, "");
+    return (flag != null || value.isEmpty()) ? flag : Path.of(value);
+  }
+}

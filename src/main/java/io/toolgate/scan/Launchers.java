@@ -1,0 +1,127 @@
+package io.toolgate.scan;
+
+import io.toolgate.risk.server.Fact;
+import io.toolgate.risk.server.Fact.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the package that a command such as {@code npx -y pkg@1.2.3} runs. */
+final class Launchers {
+  /**
+   * @param naming options whose value is the package
+   * @param switches options known to take no value
+   * @param valued options known to take one; after any other, the next word may be a secret
+   */
+  private record Syntax(
+      String registry,
+      Pattern spec,
+      Set<String> naming,
+      Set<String> switches,
+      Set<String> valued) {}
+
+  private static final Syntax NPM =
+      new Syntax(
+          "npm",
+          Pattern.compile("((?:@[\\w.-]+/)?\\w[\\w.-]*)(?:@([\\w.^~+-]+))?"),
+          Set.of("-p", "--package"),
+          Set.of(
+              "-y",
+              "--yes",
+              "-q",
+              "--quiet",
+              "--silent",
+              "--offline",
+              "--no-install",
+              "--bun",
+              "--"),
+          Set.of());
+  private static final Syntax PYPI =
+      new Syntax(
+          "PyPI",
+          Pattern.compile("(\\w[\\w.-]*)(?:\\[[\\w,-]*])?(?:(?:==|@)([\\w.+!-]+))?"),
+          Set.of("--from", "--spec"),
+          Set.of("-q", "--quiet", "--isolated", "--no-cache", "--refresh", "--offline"),
+          Set.of("--python", "-p", "--with", "--env-file"));
+  private static final Syntax IMAGE =
+      new Syntax(
+          "container image",
+          Pattern.compile("((?:[\\w.-]+:\\d+/)?\\w[\\w./-]*)(?:[:@]([\\w.:@-]+))?"),
+          Set.of(),
+          Set.of("-i", "-t", "-it", "--interactive", "--rm", "--init", "--read-only"),
+          Set.of(
+              "-e",
+              "--env",
+              "--env-file",
+              "-v",
+              "--volume",
+              "--mount",
+              "--name",
+              "--network",
+              "-p",
+              "-u",
+              "--user",
+              "-w",
+              "--platform",
+              "--pull",
+              "--cap-drop"));
+
+  private Launchers() {}
+
+  static List<Fact> evidence(List<String> command) {
+    String program =
+        command.get(0).replaceFirst("(?s).*[/\\\\]", "").replaceFirst("\\.(cmd|exe)$", "");
+    List<Fact> facts = new ArrayList<>();
+    Syntax alone = syntax(program);
+    Syntax syntax =
+        (alone != null || command.size() < 2) ? alone : syntax(program + " " + command.get(1));
+    Matcher spec =
+        syntax == null
+            ? null
+            : packageSpec(syntax, command.subList(alone != null ? 1 : 2, command.size()));
+    if (syntax != null && spec != null) {
+      facts.add(new Fact(Kind.REGISTRY, syntax.registry()));
+      facts.add(new Fact(Kind.PACKAGE, spec.group(1)));
+      facts.add(
+          new Fact(Kind.PACKAGE_VERSION, spec.group(2) == null ? "not pinned" : spec.group(2)));
+    }
+    facts.add(new Fact(Kind.PROGRAM, program));
+    return facts;
+  }
+
+  private static @Nullable Syntax syntax(String launcher) {
+    return switch (launcher) {
+      case "npx", "bunx", "pnpx", "npm exec", "pnpm dlx", "yarn dlx" -> NPM;
+      case "uvx", "pipx run" -> PYPI;
+      case "docker run", "podman run" -> IMAGE;
+      default -> null;
+    };
+  }
+
+  private static @Nullable Matcher packageSpec(Syntax syntax, List<String> arguments) {
+    for (int i = 0; i < arguments.size(); i++) {
+      String word = arguments.get(i);
+      int equals = word.indexOf('=');
+      if (!word.startsWith("-")) {
+        return matched(syntax, word);
+      } else if (syntax.naming().contains(word) && i + 1 < arguments.size()) {
+        return matched(syntax, arguments.get(i + 1));
+      } else if (equals > 0 && syntax.naming().contains(word.substring(0, equals))) {
+        return matched(syntax, word.substring(equals + 1));
+      } else if (syntax.valued().contains(word)) {
+        i++;
+      } else if (equals < 0 && !syntax.switches().contains(word)) {
+        return null;
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable Matcher matched(Syntax syntax, String word) {
+    Matcher matcher = syntax.spec().matcher(word);
+    return matcher.matches() ? matcher : null;
+  }
+}

@@ -1,0 +1,153 @@
+package io.toolgate.scan.report;
+
+import io.toolgate.policy.Category;
+import io.toolgate.risk.Harm;
+import io.toolgate.risk.Trait;
+import io.toolgate.risk.Verdict;
+import io.toolgate.risk.file.ReviewableJson;
+import io.toolgate.risk.server.Combination;
+import io.toolgate.risk.server.PoisonSign;
+import io.toolgate.risk.server.ServerRecord;
+import io.toolgate.risk.server.ToolNames;
+import io.toolgate.text.CaseFold;
+import io.toolgate.text.Printable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * A commented default-deny policy that names every tool, so that a new one is admitted by nothing.
+ */
+public final class PolicyReport {
+  private static final int MAX_COMMENT = 200;
+
+  /** YAML allows a key on one line no more than 1024 characters. */
+  private static final int MAX_NAME = 500;
+
+  private static final Pattern PLAIN_KEY =
+      Pattern.compile("(?!(?i:true|false|null|yes|no|on|off|y|n)$)[A-Za-z][\\w.-]*");
+
+  private final ServerRecord server;
+  private final Map<String, String> leftOut = new HashMap<>();
+  private final StringBuilder out = new StringBuilder();
+
+  private PolicyReport(ServerRecord server) {
+    this.server = server;
+    Map<String, Integer> uses = new HashMap<>();
+    server.tools().forEach(tool -> uses.merge(CaseFold.fold(tool.name()), 1, Integer::sum));
+    for (Verdict tool : server.tools()) {
+      if (!ToolNames.canBeListedInPolicy(tool.name()) || tool.name().length() > MAX_NAME) {
+        leftOut.put(tool.name(), "Its name cannot stand in a policy for this tool alone.");
+      } else if (uses.getOrDefault(CaseFold.fold(tool.name()), 0) > 1) {
+        leftOut.put(tool.name(), "Another tool has the same name, letter case aside.");
+      }
+    }
+    // A denied tool stays listed, and listing is how a poisoned description reaches the model.
+    for (PoisonSign sign : server.poisoning()) {
+      if (sign.tool() != null && sign.kind().grave()) {
+        leftOut.putIfAbsent(sign.tool(), Wording.sign(sign));
+      }
+    }
+  }
+
+  public static String of(ServerRecord server) {
+    return new PolicyReport(server).render();
+  }
+
+  /** How many tools the policy marks for a person to look at. */
+  public static long reviews(ServerRecord server) {
+    PolicyReport report = new PolicyReport(server);
+    return server.tools().stream()
+        .filter(tool -> tool.needsReview() || report.leftOut.containsKey(tool.name()))
+        .count();
+  }
+
+  private String render() {
+    comment(
+        "",
+        "Policy for "
+            + server.name()
+            + ", proposed by toolgate from the tools' names, descriptions and schemas.");
+    comment("", Wording.counts(server) + ". Grade " + server.grade().letter() + ".");
+    comment(
+        "",
+        "Read it before you rely on it. Whatever is not named here is refused, resources and prompts too.");
+    warnings();
+    List<Verdict> admitted =
+        server.tools().stream()
+            .filter(tool -> !leftOut.containsKey(tool.name()))
+            .sorted(Comparator.comparing(Verdict::name))
+            .toList();
+    out.append("version: \"1\"\ndefault: deny\n\ntools:")
+        .append(admitted.isEmpty() ? " {}\n" : "\n");
+    List<Category> order = new ArrayList<>(List.of(Category.values()));
+    order.sort(Comparator.comparingInt(category -> -Harm.rank(category)));
+    for (Category category : order) {
+      section(category, admitted.stream().filter(tool -> tool.category() == category).toList());
+    }
+    leftOut.entrySet().stream()
+        .sorted(Map.Entry.comparingByKey())
+        .forEach(
+            entry ->
+                comment(
+                    "  ",
+                    "REVIEW, left out: "
+                        + Printable.line(entry.getKey(), MAX_COMMENT / 2)
+                        + ". "
+                        + entry.getValue()));
+    return out.toString().stripTrailing() + "\n";
+  }
+
+  private void warnings() {
+    for (Combination combination : server.combinations()) {
+      out.append("#\n");
+      comment("", "Warning: " + combination.kind().summary());
+      combination.parts().forEach(part -> comment("", "  " + Wording.part(part)));
+    }
+    for (PoisonSign sign : server.poisoning()) {
+      if (!leftOut.containsKey(sign.tool())) {
+        comment("", "Warning about " + Wording.subject(sign) + ": " + Wording.sign(sign));
+      }
+    }
+  }
+
+  private void section(Category category, List<Verdict> tools) {
+    if (tools.isEmpty()) {
+      return;
+    }
+    comment("  ", heading(category));
+    for (Verdict tool : tools) {
+      if (tool.needsReview()) {
+        comment("  ", "REVIEW: " + tool.reason());
+      } else if (category == Category.READ && tool.traits().contains(Trait.SECRETS)) {
+        comment("  ", "This one may return secrets.");
+      }
+      String key =
+          PLAIN_KEY.matcher(tool.name()).matches()
+              ? tool.name()
+              : ReviewableJson.quote(tool.name());
+      out.append("  ").append(key).append(": ").append(tool.recommendation().rule()).append('\n');
+    }
+    out.append('\n');
+  }
+
+  private static String heading(Category category) {
+    return switch (category) {
+      case READ -> "Read: allowed.";
+      case WRITE -> "Write: limited for each identity, with argument values audited.";
+      case EXECUTE -> "Execute: limited for each identity, with argument values audited.";
+      case DESTRUCTIVE -> "Destructive: a person approves each call.";
+      case FINANCIAL -> "Financial: a person approves each call.";
+      case OTHER -> "Unknown effect: a person approves each call, until you decide otherwise.";
+    };
+  }
+
+  /** One printable line, so that a server's text cannot leave the comment and become a rule. */
+  private void comment(String indent, String text) {
+    String safe = Printable.line(text, MAX_COMMENT).replaceAll("[\\uFFFE\\uFFFF]", "?");
+    out.append(indent).append("# ").append(safe).append('\n');
+  }
+}

@@ -1,0 +1,85 @@
+package io.toolgate.scan.report;
+
+import static java.util.stream.Collectors.joining;
+
+import io.toolgate.policy.Category;
+import io.toolgate.risk.AttackPattern;
+import io.toolgate.risk.Harm;
+import io.toolgate.risk.Labels;
+import io.toolgate.risk.Verdict;
+import io.toolgate.risk.server.Combination;
+import io.toolgate.risk.server.Fact;
+import io.toolgate.risk.server.PoisonSign;
+import io.toolgate.risk.server.ServerRecord;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the reports say alike. Nothing here is escaped: each report does that for its medium. */
+public final class Wording {
+  private static final int MAX_EXAMPLES = 4;
+
+  private Wording() {}
+
+  /** "7 tools: 6 Read, 1 Write". */
+  public static String counts(ServerRecord server) {
+    String parts =
+        Arrays.stream(Category.values())
+            .filter(category -> server.count(category) > 0)
+            .map(category -> server.count(category) + " " + Labels.title(category))
+            .collect(joining(", "));
+    return amount(server.tools().size(), "tool") + (parts.isEmpty() ? "" : ": " + parts);
+  }
+
+  /** "1 tool", "2 tools". */
+  public static String amount(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  static List<Verdict> mostHarmfulFirst(ServerRecord server) {
+    return server.tools().stream()
+        .sorted(
+            Comparator.<Verdict>comparingInt(tool -> -Harm.rank(tool.category()))
+                .thenComparing(Verdict::severity, Comparator.reverseOrder())
+                .thenComparing(Verdict::name))
+        .toList();
+  }
+
+  /** How many tools invite each pattern. */
+  static Map<AttackPattern, Integer> patterns(ServerRecord server) {
+    Map<AttackPattern, Integer> counts = new EnumMap<>(AttackPattern.class);
+    server
+        .tools()
+        .forEach(
+            tool ->
+                tool.attackPatterns().forEach(pattern -> counts.merge(pattern, 1, Integer::sum)));
+    return counts;
+  }
+
+  static String facts(List<Fact> facts) {
+    return facts.isEmpty()
+        ? "none"
+        : facts.stream()
+            .map(fact -> fact.kind().label() + ": " + fact.value())
+            .collect(joining("; "));
+  }
+
+  static String part(Combination.Part part) {
+    int more = part.tools().size() - MAX_EXAMPLES;
+    return Labels.title(part.role())
+        + ": "
+        + part.tools().stream().limit(MAX_EXAMPLES).collect(joining(", "))
+        + (more > 0 ? " and " + more + " more" : "");
+  }
+
+  static String subject(PoisonSign sign) {
+    return sign.tool() == null ? "the server" : sign.tool();
+  }
+
+  /** A sign of poisoning in one line. */
+  public static String sign(PoisonSign sign) {
+    return Labels.title(sign.kind()) + " in " + sign.where() + ": " + sign.evidence();
+  }
+}

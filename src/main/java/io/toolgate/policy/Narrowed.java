@@ -118,6 +118,11 @@ final class Narrowed implements Rules {
         : server.source(rule);
   }
 
+  @Override
+  public Optional<Policy> narrowing() {
+    return Optional.of(grant);
+  }
+
   private static Decision both(Decision first, Decision second) {
     Evidence evidence = first.evidence().and(second.evidence());
     if (first instanceof Decision.Deny deny) {

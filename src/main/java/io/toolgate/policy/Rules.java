@@ -49,6 +49,11 @@ public interface Rules {
   /** Whether a decision can depend on a tool's category. */
   boolean usesCategories();
 
+  /** The grant's policy, if these rules are a server's narrowed by one. */
+  default Optional<Policy> narrowing() {
+    return Optional.empty();
+  }
+
   /** Identifies this version of the rules in audit records. */
   String digest();
 }

@@ -30,8 +30,8 @@ final class SideDoors {
         definition.allowsByDefault()
             ? Section.plan(List.of(Section.DEFAULT))
             : Section.NOT_ADMITTED;
-    otherResources = fallback(definition, Methods.READ_RESOURCE);
-    otherPrompts = fallback(definition, Methods.GET_PROMPT);
+    otherResources = fallback(definition, KnownMethods.READ_RESOURCE);
+    otherPrompts = fallback(definition, KnownMethods.GET_PROMPT);
   }
 
   /** Allowing such a method by its exact name takes the place of {@code default} for it. */
@@ -64,10 +64,10 @@ final class SideDoors {
     Route named = methods.route(method);
     if (named != null) {
       return named;
-    } else if (method.equals(Methods.ROOTS_CHANGED)) {
-      return method(Methods.LIST_ROOTS);
+    } else if (method.equals(KnownMethods.ROOTS_CHANGED)) {
+      return method(KnownMethods.LIST_ROOTS);
     }
-    return Methods.PASSING.contains(method) ? PASSES : byDefault;
+    return KnownMethods.PASSING.contains(method) ? PASSES : byDefault;
   }
 
   /** Null if the policy does not name the method. */

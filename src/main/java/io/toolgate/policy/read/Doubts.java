@@ -5,9 +5,9 @@ import io.toolgate.policy.ApprovalRule;
 import io.toolgate.policy.Clause;
 import io.toolgate.policy.Definition;
 import io.toolgate.policy.Entry;
+import io.toolgate.policy.KnownMethods;
 import io.toolgate.policy.Limit;
 import io.toolgate.policy.Meter;
-import io.toolgate.policy.Methods;
 import io.toolgate.policy.match.Glob;
 import io.toolgate.policy.match.NameIndex;
 import java.util.HashMap;
@@ -170,7 +170,7 @@ final class Doubts {
       }
     }
     for (Entry entry : definition.methods()) {
-      if (entry.key().equals(Methods.CALL_TOOL) && entry.denial() == null) {
+      if (entry.key().equals(KnownMethods.CALL_TOOL) && entry.denial() == null) {
         warn(entry.rule(), "allowing `tools/call` admits no tool", "name the tools under `tools`");
       }
     }

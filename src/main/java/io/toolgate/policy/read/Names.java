@@ -2,7 +2,7 @@ package io.toolgate.policy.read;
 
 import io.toolgate.document.Position;
 import io.toolgate.document.Problems;
-import io.toolgate.policy.Methods;
+import io.toolgate.policy.KnownMethods;
 import io.toolgate.policy.match.Glob;
 import io.toolgate.policy.match.Uris;
 import io.toolgate.text.Suggestions;
@@ -45,7 +45,7 @@ final class Names {
   }
 
   private static void checkMethod(String name, Position position, Problems problems) {
-    List<String> known = Methods.known();
+    List<String> known = KnownMethods.known();
     if (Glob.isPattern(name) || known.contains(name)) {
       return;
     }

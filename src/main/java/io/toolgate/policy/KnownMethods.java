@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The methods of MCP, by how they are treated when a policy does not name them. */
-public final class Methods {
+public final class KnownMethods {
   public static final String CALL_TOOL = "tools/call";
   public static final String READ_RESOURCE = "resources/read";
   public static final String GET_PROMPT = "prompts/get";
@@ -50,7 +50,7 @@ public final class Methods {
           "notifications/tasks",
           "notifications/tasks/status");
 
-  private Methods() {}
+  private KnownMethods() {}
 
   /** Every method that has a treatment of its own, in alphabetical order. */
   public static List<String> known() {

@@ -1,0 +1,194 @@
+package io.toolgate.cli.policy;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.toolgate.cli.support.CliException;
+import io.toolgate.cli.support.ExitCode;
+import io.toolgate.cli.support.FormatOption;
+import io.toolgate.config.ConfigurationFiles;
+import io.toolgate.config.Server;
+import io.toolgate.document.Documents;
+import io.toolgate.document.InvalidFileException;
+import io.toolgate.document.Node;
+import io.toolgate.document.Problem;
+import io.toolgate.document.Problems;
+import io.toolgate.dryrun.Target;
+import io.toolgate.dryrun.UnknownCallerException;
+import io.toolgate.pin.Pins;
+import io.toolgate.policy.Definition;
+import io.toolgate.policy.Policy;
+import io.toolgate.policy.Standing;
+import io.toolgate.policy.check.OfferedTool;
+import io.toolgate.policy.check.ToolCheck;
+import io.toolgate.policy.read.Policies;
+import io.toolgate.text.Printable;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "check", description = "Report every problem in a policy or a configuration.")
+final class CheckCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+  @Mixin private FormatOption format;
+
+  @Parameters(paramLabel = "FILE", description = "A policy, or a configuration with its policies.")
+  private Path file;
+
+  @Option(
+      names = "--tools",
+      paramLabel = "FILE",
+      description = "A tools/list result to hold the policy against.")
+  private @Nullable Path toolsFile;
+
+  @Option(
+      names = "--server",
+      paramLabel = "NAME",
+      description = "The configuration's server that --tools describes.")
+  private @Nullable String server;
+
+  @Option(names = "--strict", description = "Exit with 1 on warnings too.")
+  private boolean strict;
+
+  private final Problems problems = new Problems();
+
+  @Override
+  public Integer call() {
+
+    Target target = load();
+    String summary = target == null ? "" : summary(target);
+    if (target != null && toolsFile != null) {
+      summary += "; " + checkTools(target, toolsFile);
+    }
+    List<Problem> found = problems.all();
+    if (format.json()) {
+      printJson(found, summary);
+    } else {
+      printText(found, summary);
+    }
+    return problems.hasErrors() || (strict && !found.isEmpty()) ? ExitCode.FINDING : ExitCode.OK;
+  }
+
+  /** Null if the file is invalid. A policy is read only once, since it may come from a pipe. */
+  private @Nullable Target load() {
+    try {
+      byte[] bytes = Documents.bytes(file);
+      Node root = Documents.parse(file.toString(), bytes);
+      if (ConfigurationFiles.isConfiguration(root)) {
+        var configured = new Target.Configured(ConfigurationFiles.check(file));
+        problems.addAll(configured.configuration().warnings());
+        return configured;
+      }
+      Policy policy = Policies.of(root, bytes);
+      problems.addAll(policy.warnings());
+      return Target.of(policy, file);
+    } catch (InvalidFileException e) {
+      if (!Files.isReadable(file) || Files.isDirectory(file)) {
+        throw e; // Wrong usage, not a finding.
+      }
+      problems.addAll(e.problems());
+      return null;
+    }
+  }
+
+  private String checkTools(Target target, Path listed) {
+    if (target instanceof Target.OnePolicy one) {
+      return checkTools(one.policy(), List.of(), one.pins(), listed);
+    }
+    try {
+      var configured = (Target.Configured) target;
+      Server chosen = configured.server(server);
+      return checkTools(chosen.policy(), configured.grantPolicies(chosen), chosen.pins(), listed);
+    } catch (UnknownCallerException e) {
+      throw new CliException("--tools needs --server: " + TargetOptions.mistake(e).getMessage());
+    }
+  }
+
+  private String checkTools(
+      Policy policy, List<Policy> ofGrants, @Nullable Pins pins, Path listed) {
+    List<OfferedTool> tools = OfferedTools.read(listed, pins);
+    ToolCheck.run(policy, tools, problems);
+    ofGrants.forEach(grant -> ToolCheck.run(grant, tools, problems));
+    Map<Standing.Kind, Integer> counts = new EnumMap<>(Standing.Kind.class);
+    tools.forEach(
+        tool ->
+            counts.merge(policy.standing(tool.name(), tool.category()).kind(), 1, Integer::sum));
+    return counts.entrySet().stream()
+        .map(count -> count.getValue() + " " + count.getKey().name().toLowerCase(Locale.ROOT))
+        .collect(
+            joining(", ", "of the server's " + Output.counted(tools.size(), "tool") + ": ", ""));
+  }
+
+  private static String summary(Target target) {
+    if (target instanceof Target.Configured configured) {
+      return Output.counted(configured.configuration().servers().size(), "server")
+          + ", "
+          + Output.counted(target.policies().size(), "policy file");
+    }
+    Definition definition = ((Target.OnePolicy) target).policy().definition();
+    long rules =
+        definition.toolEntries().count()
+            + definition.hide().size()
+            + definition.resources().size()
+            + definition.prompts().size()
+            + definition.methods().size();
+    return "default "
+        + (definition.allowsByDefault() ? "allow" : "deny")
+        + ", "
+        + Output.counted(rules, "rule");
+  }
+
+  private void printText(List<Problem> found, String summary) {
+    PrintWriter out = spec.commandLine().getOut();
+    found.forEach(problem -> out.println(problem.render()));
+    long errors = found.stream().filter(Problem::isError).count();
+    String warnings =
+        found.size() == errors ? "" : Output.counted(found.size() - errors, "warning");
+    String name = Printable.line(file.toString());
+    if (errors > 0) {
+      out.println(
+          name
+              + " has "
+              + Output.counted(errors, "error")
+              + (warnings.isEmpty() ? "" : " and " + warnings)
+              + ".");
+    } else {
+      out.println(
+          name
+              + " is valid"
+              + (warnings.isEmpty() ? "" : ", with " + warnings)
+              + " ("
+              + summary
+              + ").");
+    }
+  }
+
+  private void printJson(List<Problem> found, String summary) {
+    ObjectNode json =
+        Output.object()
+            .put("file", file.toString())
+            .put("valid", !problems.hasErrors())
+            .put("summary", summary);
+    ArrayNode items = json.putArray("problems");
+    for (Problem problem : found) {
+      Output.place(items.addObject(), problem.position())
+          .put("severity", problem.isError() ? "error" : "warning")
+          .put("message", problem.message())
+          .put("hint", problem.hint());
+    }
+    spec.commandLine().getOut().println(json);
+  }
+}

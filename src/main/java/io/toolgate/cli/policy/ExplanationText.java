@@ -1,0 +1,114 @@
+package io.toolgate.cli.policy;
+
+import static java.util.stream.Collectors.joining;
+
+import io.toolgate.dryrun.Access;
+import io.toolgate.dryrun.Request;
+import io.toolgate.dryrun.Result;
+import io.toolgate.policy.Charge;
+import io.toolgate.policy.Decision;
+import io.toolgate.policy.Explanation;
+import io.toolgate.policy.Limit;
+import io.toolgate.policy.condition.Reading;
+import io.toolgate.text.Ansi;
+import io.toolgate.text.Durations;
+import io.toolgate.text.Printable;
+import java.io.PrintWriter;
+
+/** An explanation for a person. */
+final class ExplanationText {
+  private static final int MAX_RULE_LENGTH = 300;
+
+  private final PrintWriter out;
+  private final Ansi ansi;
+  private final Result result;
+
+  ExplanationText(PrintWriter out, Ansi ansi, Result result) {
+    this.out = out;
+    this.ansi = ansi;
+    this.result = result;
+  }
+
+  void print(Access access, Request request) {
+    out.println(
+        headline()
+            + " "
+            + Printable.line(result.reason().isEmpty() ? request.name() : result.reason()));
+    field("rule", located(result.rule()));
+    result
+        .source(result.rule())
+        .ifPresent(source -> field("", Printable.line(source.text(), MAX_RULE_LENGTH)));
+    for (String entry : result.explanation().entries()) {
+      if (!(result.rule() + "/").startsWith(entry + "/")) {
+        field("also", located(entry));
+      }
+    }
+    if (request.category() != null) {
+      field("category", request.category().key());
+    }
+    Decision decision = result.explanation().decision();
+    for (Charge charge : decision.charges()) {
+      field(
+          "takes",
+          Limit.tokens(charge.amount())
+              + " of "
+              + charge.limit().describe()
+              + ", by "
+              + located(charge.limit().rule()));
+    }
+    if (decision instanceof Decision.Hold hold) {
+      String approvers =
+          hold.approvers().stream()
+              .map(groups -> String.join(" or ", groups))
+              .collect(joining(", and in "));
+      field(
+          "approval",
+          (approvers.isEmpty() ? "by any approver" : "by someone in " + approvers)
+              + ", within "
+              + Durations.format(hold.timeout()));
+    }
+    if (result.rule().endsWith("/categories")) {
+      field("note", "give the tool's category with --category, or its definition with --tools");
+    }
+    if (access.shadow() && !access.grants().isEmpty()) {
+      field("note", "this server is in shadow mode: the verdict is recorded, and the call runs");
+    }
+    result.explanation().checks().forEach(this::print);
+  }
+
+  private String headline() {
+    String word = result.outcome().key() + ":";
+    return switch (result.outcome()) {
+      case ALLOWED -> ansi.green(word);
+      case HELD -> ansi.yellow(word);
+      case DENIED, LIMITED -> ansi.red(word);
+    };
+  }
+
+  private void print(Explanation.Check check) {
+    String verdict =
+        check.kind() == Explanation.Kind.REQUIRE
+            ? (check.holds() ? "met" : "not met")
+            : (check.holds() ? "matches" : "does not match");
+    out.println();
+    out.println(
+        Printable.line(located(check.rule()))
+            + ": "
+            + (check.stoppedTheCall() ? ansi.bold(verdict) : verdict));
+    for (Explanation.Observation seen : check.conditions()) {
+      String doubt = seen.reading() == Reading.UNREADABLE ? ", which cannot be checked" : "";
+      out.println(
+          (seen.holds() ? "  yes  " : "  no   ")
+              + Printable.line(seen.condition())
+              + ansi.dim("  (saw " + seen.saw() + doubt + ")"));
+    }
+  }
+
+  private String located(String rule) {
+    return rule + result.source(rule).map(source -> " at " + source.position()).orElse("");
+  }
+
+  private void field(String label, String text) {
+    out.println("  " + ansi.dim(label + " ".repeat(10 - label.length())) + Printable.line(text));
+  }
+}

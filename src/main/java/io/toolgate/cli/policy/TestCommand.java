@@ -1,0 +1,120 @@
+package io.toolgate.cli.policy;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.toolgate.cli.support.ExitCode;
+import io.toolgate.cli.support.FormatOption;
+import io.toolgate.dryrun.JunitXml;
+import io.toolgate.dryrun.Report;
+import io.toolgate.dryrun.SuiteReader;
+import io.toolgate.dryrun.SuiteRunner;
+import io.toolgate.text.Ansi;
+import io.toolgate.text.Printable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "test",
+    description = "Run a file of calls against a policy, over simulated time.",
+    footer =
+        "The options that name rules and callers take the place of those at the top of the file.")
+final class TestCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+  @Mixin private TargetOptions options;
+  @Mixin private FormatOption format;
+
+  @Parameters(paramLabel = "FILE", description = "The test file.")
+  private Path file;
+
+  @Option(
+      names = "--junit",
+      paramLabel = "FILE",
+      description = "Also write the results there, as JUnit XML.")
+  private @Nullable Path junit;
+
+  @Option(names = "--strict", description = "Exit with 1 if there is a rule that no case reached.")
+  private boolean strict;
+
+  @Override
+  public Integer call() throws IOException {
+    Report report = SuiteRunner.run(SuiteReader.read(file, options.target(), options.who()));
+    PrintWriter out = spec.commandLine().getOut();
+    if (format.json()) {
+      out.println(json(report));
+    } else {
+      print(report, out, Ansi.detect());
+    }
+    if (junit != null) {
+      Path folder = junit.toAbsolutePath().getParent();
+      if (folder != null && !Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      Files.writeString(junit, JunitXml.of(report));
+    }
+    return report.failures() > 0 || (strict && !report.unreached().isEmpty())
+        ? ExitCode.FINDING
+        : ExitCode.OK;
+  }
+
+  private static void print(Report report, PrintWriter out, Ansi ansi) {
+    for (Report.CaseResult result : report.cases()) {
+      Report.Failure failure = result.failure();
+      out.println(
+          (failure == null ? ansi.green("ok    ") : ansi.red("FAIL  "))
+              + Printable.line(result.name()));
+      if (failure != null) {
+        out.println("      " + Printable.line(failure.position() + ": " + failure.message()));
+      }
+    }
+    if (!report.unreached().isEmpty()) {
+      out.println();
+      out.println("Rules that no case reached:");
+      report
+          .unreached()
+          .forEach(
+              rule -> out.println("  " + Printable.line(rule.position() + ": " + rule.rule())));
+    }
+    out.println();
+    out.println(
+        (report.cases().size() - report.failures())
+            + " passed, "
+            + report.failures()
+            + " failed, "
+            + Output.counted(report.unreached().size(), "rule")
+            + " not reached.");
+  }
+
+  private static ObjectNode json(Report report) {
+    ObjectNode json =
+        Output.object()
+            .put("passed", report.cases().size() - report.failures())
+            .put("failed", report.failures());
+    ArrayNode tests = json.putArray("tests");
+    for (Report.CaseResult result : report.cases()) {
+      Report.Failure failure = result.failure();
+      ObjectNode test =
+          Output.place(tests.addObject().put("name", result.name()), result.position())
+              .put("passed", failure == null);
+      if (failure != null) {
+        Output.place(test.putObject("failure"), failure.position())
+            .put("message", failure.message());
+      }
+    }
+    ArrayNode unreached = json.putArray("unreached");
+    report
+        .unreached()
+        .forEach(
+            rule -> Output.place(unreached.addObject().put("rule", rule.rule()), rule.position()));
+    return json;
+  }
+}

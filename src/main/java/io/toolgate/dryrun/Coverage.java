@@ -1,0 +1,71 @@
+package io.toolgate.dryrun;
+
+import io.toolgate.policy.Clause;
+import io.toolgate.policy.Definition;
+import io.toolgate.policy.Entry;
+import io.toolgate.policy.Explanation;
+import io.toolgate.policy.Policy;
+import io.toolgate.policy.Rules;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Which rules the cases reached. An entry is reached once it applies to a request. A clause or a
+ * limit is reached once it stops one, since only that shows that it works.
+ */
+final class Coverage {
+  /** With its position, a pointer is unique across files, and across uses of a YAML anchor. */
+  private final Set<Report.Unreached> reached = new HashSet<>();
+
+  void note(Result result) {
+    Stream<String> stopping =
+        result.explanation().checks().stream()
+            .filter(Explanation.Check::stoppedTheCall)
+            .map(Explanation.Check::rule);
+    Stream.of(Stream.of(result.rule()), result.explanation().entries().stream(), stopping)
+        .flatMap(Function.identity())
+        .forEach(
+            rule -> {
+              String own =
+                  rule.startsWith(Rules.GRANT) ? rule.substring(Rules.GRANT.length()) : rule;
+              result
+                  .source(rule)
+                  .ifPresent(source -> reached.add(new Report.Unreached(own, source.position())));
+            });
+  }
+
+  List<Report.Unreached> unreached(Collection<Policy> policies) {
+    return policies.stream()
+        .flatMap(Coverage::rules)
+        .filter(rule -> !reached.contains(rule))
+        .toList();
+  }
+
+  private static Stream<Report.Unreached> rules(Policy policy) {
+    Definition definition = policy.definition();
+    return Stream.of(
+            definition.hide(),
+            definition.toolEntries().toList(),
+            definition.resources(),
+            definition.prompts(),
+            definition.methods())
+        .flatMap(List::stream)
+        .flatMap(Coverage::pointers)
+        .distinct()
+        .map(rule -> new Report.Unreached(rule, policy.source(rule).orElseThrow().position()))
+        .sorted(Comparator.comparingInt(rule -> rule.position().line()));
+  }
+
+  private static Stream<String> pointers(Entry entry) {
+    return Stream.of(
+            Stream.of(entry.rule()),
+            entry.clauses().map(Clause::rule),
+            entry.meters().stream().map(meter -> meter.limit().rule()))
+        .flatMap(Function.identity());
+  }
+}

@@ -1,0 +1,170 @@
+package io.toolgate.dryrun;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.toolgate.document.Fields;
+import io.toolgate.document.Node;
+import io.toolgate.document.Problems;
+import io.toolgate.json.JsonText;
+import io.toolgate.json.JsonValue;
+import io.toolgate.json.MalformedJsonException;
+import io.toolgate.json.StrictJson;
+import io.toolgate.policy.Category;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one step of a test: a request with what is expected of it, or a wait. */
+final class StepReader {
+  private static final int MAX_REPEAT = 100_000;
+  private static final Duration LONGEST_WAIT = Duration.ofDays(3660);
+  private static final Map<String, Outcome> OUTCOMES =
+      Map.of(
+          "allowed",
+          Outcome.ALLOWED,
+          "allow",
+          Outcome.ALLOWED,
+          "denied",
+          Outcome.DENIED,
+          "deny",
+          Outcome.DENIED,
+          "limited",
+          Outcome.LIMITED,
+          "held",
+          Outcome.HELD);
+
+  /** What a step inherits from its test, and a test from its file. */
+  record Context(Who who, String session) {
+    static final Context NONE = new Context(Who.UNNAMED, "session");
+
+    Context overriddenBy(Who inner) {
+      return new Context(inner.orElse(who), session);
+    }
+  }
+
+  private final @Nullable Target target;
+  private final Problems problems;
+
+  /** Without a target, steps are still read, so that their mistakes are reported too. */
+  StepReader(@Nullable Target target, Problems problems) {
+    this.target = target;
+    this.problems = problems;
+  }
+
+  boolean hasTarget() {
+    return target != null;
+  }
+
+  Context context(Fields fields, Context outer) {
+    JsonValue claims = fields.has("claims") ? object(fields, "claims") : null;
+    Who who = new Who(fields.text("server"), fields.text("identity"), claims);
+    return new Context(who.orElse(outer.who()), fields.text("session", outer.session()));
+  }
+
+  /** Empty if the step has a mistake, which has been reported. */
+  Optional<Suite.Step> read(Fields fields, Context outer) {
+    Suite.Step step =
+        fields.has("wait") ? readWait(fields) : readSend(fields, context(fields, outer));
+    fields.rejectUnknown("name");
+    return Optional.ofNullable(step);
+  }
+
+  private Suite.Wait readWait(Fields fields) {
+    Duration duration = fields.duration("wait", Duration.ZERO);
+    if (duration.compareTo(LONGEST_WAIT) > 0) {
+      problems.error(fields.position("wait"), "`wait` is too long", "it may be at most ten years");
+    }
+    return new Suite.Wait(duration);
+  }
+
+  private Suite.@Nullable Send readSend(Fields fields, Context context) {
+    Request request = request(fields);
+    int repeat = fields.integer("repeat", 1, MAX_REPEAT, 1);
+    fields.require("expect", "add allowed, denied, limited or held");
+    Outcome outcome = fields.choice("expect", OUTCOMES);
+    String rule = fields.text("rule");
+    String reason = fields.text("reason");
+    Boolean listed = fields.has("listed") ? fields.bool("listed", true) : null;
+    if (request == null || outcome == null || target == null) {
+      return null;
+    }
+    try {
+      return new Suite.Send(
+          fields.position(),
+          target.access(context.who()),
+          context.session(),
+          request,
+          repeat,
+          new Suite.Expectation(outcome, rule, reason, listed));
+    } catch (UnknownCallerException e) {
+      problems.error(fields.position(), String.valueOf(e.getMessage()), e.hint());
+      return null;
+    }
+  }
+
+  private @Nullable Request request(Fields fields) {
+    JsonValue arguments =
+        object(fields, fields.has("arguments") && !fields.has("args") ? "arguments" : "args");
+    if (fields.has("arguments") && fields.has("args")) {
+      problems.error(
+          fields.position("arguments"),
+          "`args` and `arguments` are the same key",
+          "keep one of them");
+    }
+    Category category = fields.choice("category", Category.values());
+    boolean approved = fields.bool("approved", false);
+    List<Request.Kind> kinds =
+        Arrays.stream(Request.Kind.values()).filter(kind -> fields.has(kind.key())).toList();
+    if (kinds.size() != 1) {
+      problems.error(
+          fields.position(),
+          "a step needs exactly one of `tool`, `resource`, `prompt`, `method` and `wait`",
+          "put several under `steps`, one in each item");
+      return null;
+    }
+    String name = fields.text(kinds.get(0).key());
+    return name == null ? null : new Request(kinds.get(0), name, arguments, category, approved);
+  }
+
+  private JsonValue object(Fields fields, String key) {
+    Node node = fields.node(key);
+    if (node == null) {
+      return JsonValue.EMPTY_OBJECT;
+    }
+    try {
+      return StrictJson.parse(json(fields.values().mapping(node, key)).getBytes(UTF_8));
+    } catch (MalformedJsonException e) {
+      problems.error(node, "the gateway would not read these values: " + e.getMessage(), "");
+      return JsonValue.EMPTY_OBJECT;
+    }
+  }
+
+  private String json(Node node) {
+    if (node instanceof Node.Mapping mapping) {
+      return mapping.entries().stream()
+          .map(entry -> JsonText.quote(entry.key()) + ":" + json(entry.value()))
+          .collect(joining(",", "{", "}"));
+    } else if (node instanceof Node.Sequence sequence) {
+      return sequence.items().stream().map(this::json).collect(joining(",", "[", "]"));
+    }
+    Node.Scalar scalar = (Node.Scalar) node;
+    if (scalar.isAmbiguous()) {
+      problems.error(
+          scalar,
+          "`"
+              + scalar.text()
+              + "` is text to some YAML readers, and a boolean or a number to others",
+          "put it in quotes if it is text, or write true, false or a plain number");
+    }
+    return switch (scalar.kind()) {
+      case TEXT -> JsonText.quote(scalar.text());
+      case NUMBER -> scalar.decimal().toString();
+      case BOOLEAN -> String.valueOf(scalar.isTrue());
+      case NULL -> "null";
+    };
+  }
+}

@@ -1,0 +1,80 @@
+// Drives an unmodified TypeScript SDK client, and prints what it saw as JSON.
+// Usage: client.mjs v1|v2|v2-auto PLAN (URL | COMMAND...)
+// PLAN is {"root": URI, "steps": [{"name": TOOL, "arguments": {...}} | {"changedBy": TOOL}]}.
+const [sdk, planJson, target, ...args] = process.argv.slice(2);
+const plan = JSON.parse(planJson);
+const info = { name: 'toolgate-tests', version: '1' };
+const capabilities = { sampling: {}, elicitation: {}, roots: {} };
+const seen = { asked: [], progress: 0, results: [], errors: [] };
+
+const answers = {
+  'sampling/createMessage': {
+    role: 'assistant',
+    model: 'test',
+    content: { type: 'text', text: 'sampled by the client' },
+  },
+  'elicitation/create': { action: 'accept', content: { name: 'Ada', color: 'red' } },
+  'roots/list': { roots: [{ uri: plan.root }] },
+};
+const answer = ({ method }) => {
+  seen.asked.push(method);
+  return answers[method];
+};
+
+async function version1() {
+  const from = (path) => import(`@modelcontextprotocol/sdk/${path}.js`);
+  const types = await from('types');
+  const client = new (await from('client/index')).Client(info, { capabilities });
+  for (const kind of ['CreateMessage', 'Elicit', 'ListRoots']) {
+    client.setRequestHandler(types[`${kind}RequestSchema`], answer);
+  }
+  return {
+    ...(await from('client/streamableHttp')),
+    ...(await from('client/stdio')),
+    client,
+    call: (params, options) => client.callTool(params, undefined, options),
+  };
+}
+
+async function version2() {
+  const library = await import('@modelcontextprotocol/client');
+  const versionNegotiation = sdk === 'v2-auto' ? { mode: 'auto' } : undefined;
+  const client = new library.Client(info, { capabilities, versionNegotiation });
+  Object.keys(answers).forEach((method) => client.setRequestHandler(method, answer));
+  return {
+    ...library,
+    ...(await import('@modelcontextprotocol/client/stdio')),
+    client,
+    call: (params, options) => client.callTool(params, options),
+  };
+}
+
+const { client, call, StreamableHTTPClientTransport, StdioClientTransport } =
+  sdk === 'v1' ? await version1() : await version2();
+
+/** Subscribes, has a tool change the list of tools, and waits to hear of it. */
+async function awaitChange(tool) {
+  const heard = new Promise((resolve) =>
+    client.setNotificationHandler('notifications/tools/list_changed', resolve),
+  );
+  const subscription = await client.listen({ toolsListChanged: true });
+  await call({ name: tool, arguments: {} });
+  const { method } = await heard;
+  await subscription.close();
+  return { heard: method };
+}
+
+await client.connect(
+  target.startsWith('http://')
+    ? new StreamableHTTPClientTransport(new URL(target))
+    : new StdioClientTransport({ command: target, args }),
+);
+client.onerror = (error) => seen.errors.push(String(error));
+seen.era = client.getProtocolEra?.() ?? 'legacy';
+seen.tools = (await client.listTools()).tools.map((tool) => tool.name);
+for (const step of plan.steps) {
+  const onprogress = () => seen.progress++;
+  seen.results.push(await (step.changedBy ? awaitChange(step.changedBy) : call(step, { onprogress })));
+}
+console.log(JSON.stringify(seen));
+await client.close();

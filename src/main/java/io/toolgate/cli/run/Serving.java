@@ -48,7 +48,7 @@ public final class Serving implements Application {
 
   private static final long CLOSE_SECONDS = 10;
 
-  private final Logger log = Logger.getLogger("toolgate");
+  private final Logger log = Logger.getLogger(Serving.class);
   private final LiveConfiguration live;
   private final Consumer<Ready> whenReady;
   private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -111,9 +111,7 @@ public final class Serving implements Application {
             mcp == null ? "stdio" : mcp.toString(),
             admin == null ? null : admin.toString(),
             live.current().servers().keySet());
-    if (admin != null) {
-      log.infof("admin port on %s", admin);
-    }
+
     if (mcp != null) {
       log.infof("toolgate is listening on %s", mcp);
     }

@@ -64,7 +64,9 @@ final class ConfigurationReader {
     var people = new IdentitiesReader(loading);
     Identities identities = identities(root, people, servers);
     AdminUsers adminUsers = people.adminUsers(admin);
-    Settings settings = new SettingsReader(loading, root).read(admin, stdio(servers, identities));
+    Settings settings =
+        new SettingsReader(loading, root)
+            .read(admin, stdio(servers, identities), running == null ? null : running.settings());
     checkExposure(root, settings, identities);
     admin.rejectUnknown();
     root.rejectUnknown("$schema");

@@ -18,6 +18,8 @@ import java.util.Set;
 /** Reads {@code identities} and {@code admin.users}. No two of them may share a token. */
 final class IdentitiesReader {
   static final String ADMIN_TOKEN_VARIABLE = "TOOLGATE_ADMIN_TOKEN";
+  private static final String HOW_TO_MAKE_ONE =
+      "`toolgate token NAME` makes a token and its `token_sha256` line";
 
   private final Loading loading;
   private final Map<String, String> ownerByHash = new HashMap<>();
@@ -38,7 +40,7 @@ final class IdentitiesReader {
             "choose another name");
       }
       Fields fields = loading.fields(entry.value(), name);
-      List<String> hashes = hashes(fields, "the identity `" + name + "`");
+      List<String> hashes = hashes(fields, "the identity `" + name + "`", false);
       if (!fields.has("grants")) {
         loading.problems.warning(
             entry.position(),
@@ -46,7 +48,7 @@ final class IdentitiesReader {
             "add `grants: {SERVER: {}}`");
       }
       identities.add(new Identities.Named(name, hashes, grants.read(fields)));
-      fields.rejectUnknown("token");
+      fields.rejectUnknown();
     }
     return identities;
   }
@@ -56,17 +58,14 @@ final class IdentitiesReader {
     for (Node.Entry entry : admin.entries("users")) {
       loading.checkName(entry.key(), entry.position(), "an admin user");
       Fields fields = loading.fields(entry.value(), entry.key());
-      if (!fields.has("token")) {
-        fields.require(
-            "token_sha256", "`toolgate token --admin ROLE " + entry.key() + "` makes one");
-      }
       fields.require("role", "use one of: viewer, approver, admin");
       var user =
           new AdminUser(
               entry.key(),
               fields.choice("role", AdminUser.Role.values(), AdminUser.Role.VIEWER),
               Set.copyOf(fields.texts("groups")));
-      hashes(fields, "the admin user `" + entry.key() + "`").forEach(hash -> users.put(hash, user));
+      hashes(fields, "the admin user `" + entry.key() + "`", true)
+          .forEach(hash -> users.put(hash, user));
       fields.rejectUnknown();
     }
     String token = loading.environment.getOrDefault(ADMIN_TOKEN_VARIABLE, "").strip();
@@ -80,12 +79,11 @@ final class IdentitiesReader {
     return new AdminUsers(users);
   }
 
-  private List<String> hashes(Fields fields, String owner) {
-    if (fields.has("token")) {
-      loading.problems.error(
-          fields.position("token"),
-          "a token is never stored, only its hash",
-          "`toolgate token NAME` makes a token and its `token_sha256` line");
+  private List<String> hashes(Fields fields, String owner, boolean required) {
+    boolean inTheClear =
+        fields.forbid("token", "a token is never stored, only its hash", HOW_TO_MAKE_ONE);
+    if (required && !inTheClear) {
+      fields.require("token_sha256", HOW_TO_MAKE_ONE);
     }
     List<String> hashes = new ArrayList<>();
     for (Node item : fields.list("token_sha256")) {

@@ -80,7 +80,6 @@ public record Settings(
   /** The keys that differ from {@code running} and are only read when the process starts. */
   List<String> needingRestart(Settings running) {
     Map<String, Function<Settings, @Nullable Object>> readAtStart = new LinkedHashMap<>();
-    readAtStart.put("listen", Settings::listen);
     readAtStart.put("admin.listen", Settings::adminListen);
     readAtStart.put("probe_listen", Settings::probeListen);
     readAtStart.put("tls", Settings::tls);

@@ -29,14 +29,15 @@ final class SettingsReader {
     this.root = root;
   }
 
-  Settings read(Fields admin, Settings.@Nullable Stdio stdio) {
+  /** {@code running} is what is in force, if this is a reload. */
+  Settings read(Fields admin, Settings.@Nullable Stdio stdio, @Nullable Settings running) {
     Fields session = root.section("session");
     Fields shutdown = root.section("shutdown");
     var state = new StateReader(loading, root);
     StoreSettings store = state.store();
     Settings settings =
         new Settings(
-            requireNonNullElse(address(root, "listen"), LISTEN),
+            listen(running),
             optionalAddress(admin, "listen", stdio == null ? ADMIN_LISTEN : null),
             optionalAddress(root, "probe_listen", null),
             stdio,
@@ -70,6 +71,19 @@ final class SettingsReader {
     session.rejectUnknown();
     shutdown.rejectUnknown();
     return settings;
+  }
+
+  /** The Host and Origin checks go by this address, so it has to stay the one that is bound. */
+  private Address listen(@Nullable Settings running) {
+    Address wanted = requireNonNullElse(address(root, "listen"), LISTEN);
+    if (running == null || running.listen().equals(wanted)) {
+      return wanted;
+    }
+    loading.problems.warning(
+        root.position("listen"),
+        "still listening on " + running.listen(),
+        "restart to move to " + wanted);
+    return running.listen();
   }
 
   private @Nullable Address optionalAddress(Fields fields, String key, @Nullable Address fallback) {

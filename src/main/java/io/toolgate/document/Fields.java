@@ -24,6 +24,7 @@ public final class Fields {
   private final Problems problems;
   private final Values values;
   private final Set<String> known = new HashSet<>();
+  private final Set<String> forbidden = new HashSet<>();
 
   private Fields(Node node, String what, Problems problems) {
     this.problems = problems;
@@ -69,6 +70,15 @@ public final class Fields {
       problems.error(position(), "`" + key + "` is missing", hint);
     }
     return has(key);
+  }
+
+  /** Reports, in its own words, a key that people try and that must not be suggested. */
+  public boolean forbid(String key, String message, String hint) {
+    forbidden.add(key);
+    if (mapping.has(key)) {
+      problems.error(position(key), message, hint);
+    }
+    return mapping.has(key);
   }
 
   public @Nullable String text(String key) {
@@ -157,7 +167,7 @@ public final class Fields {
   public void rejectUnknown(String... alsoKnown) {
     Collections.addAll(known, alsoKnown);
     for (Node.Entry entry : mapping.entries()) {
-      if (!known.contains(entry.key())) {
+      if (!known.contains(entry.key()) && !forbidden.contains(entry.key())) {
         problems.error(
             entry.position(),
             "unknown key " + Scalars.quote(entry.key()),

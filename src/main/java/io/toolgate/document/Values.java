@@ -130,6 +130,7 @@ public final class Values {
   /** "did you mean" if a known word is close to {@code word}, or else all the known words. */
   public static String hint(String word, Collection<String> known) {
     return Suggestions.closest(word, known)
+        .filter(close -> !word.isEmpty())
         .map(close -> "did you mean `" + close + "`?")
         .orElseGet(() -> oneOf(known));
   }

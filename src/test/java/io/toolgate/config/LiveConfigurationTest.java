@@ -3,6 +3,8 @@ package io.toolgate.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.toolgate.json.JsonValue;
+import io.toolgate.pin.Pins;
 import io.toolgate.testing.Async;
 import io.toolgate.upstream.UpstreamSpec;
 import java.io.IOException;
@@ -134,8 +136,30 @@ class LiveConfigurationTest {
   void namesTheSettingsThatNeedARestart() {
     Settings before = workspace.load(SERVER).settings();
     Settings after =
-        workspace.load(SERVER + "listen: 81\nnamespace: other\ntimeout: 1s\n").settings();
-    assertThat(after.needingRestart(before)).containsExactly("listen", "the store");
+        workspace.load(SERVER + "probe_listen: 81\nnamespace: other\ntimeout: 1s\n").settings();
+    assertThat(after.needingRestart(before)).containsExactly("probe_listen", "the store");
+  }
+
+  @Test
+  void keepsTheAddressThatIsBound() {
+    start(SERVER + "listen: 80\n");
+    workspace.configure(SERVER + "listen: 0.0.0.0:80\n");
+    settle();
+    assertThat(live.current().settings().listen().isLoopback()).isTrue();
+    assertThat(live.current().warnings()).anyMatch(warning -> warning.hint().contains("restart"));
+  }
+
+  @Test
+  void followsALockFileButNotItsDeletion() throws IOException {
+    start(SERVER);
+    Pins pins = Pins.of(List.of(JsonValue.of("{\"name\":\"read\",\"inputSchema\":{}}")));
+    Path lockFile = workspace.write("all.lock.json", pins.render());
+    settle();
+    assertThat(live.current().onlyServer().pins()).isEqualTo(pins);
+    Files.delete(lockFile);
+    settle();
+    assertThat(live.current().onlyServer().pins()).isEqualTo(pins);
+    assertThat(((Reload.Refused) reloads.get(1)).summary()).endsWith("the lock file is gone");
   }
 
   private void start(String text) {

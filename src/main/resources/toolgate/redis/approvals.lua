@@ -86,7 +86,8 @@ local operations = {}
 
 function operations.open()
   local id, digest, terms, identity, call = next_text(), next_text(), next_text(), next_text(), next_text()
-  local timeout, most_of_identity, most = next_number(), next_number(), next_number()
+  local timeout, cooldown = next_number(), next_text()
+  local most_of_identity, most = next_number(), next_number()
   local current = find(redis.call('GET', call_key(digest)) or '')
   if current and current.joinable_until > now then
     if current.state == 'rejected' or current.terms == terms then
@@ -100,7 +101,7 @@ function operations.open()
   end
   local approval = {id = id, key = digest, identity = identity, expires_at = now + timeout, forget_at = 0}
   redis.call('HSET', record_key(id), 'key', digest, 'terms', terms, 'identity', identity, 'call', call,
-    'created_at', whole(now), 'expires_at', whole(approval.expires_at))
+    'created_at', whole(now), 'expires_at', whole(approval.expires_at), 'cooldown', cooldown)
   move(approval, 'pending', approval.expires_at)
   return {'created', now}
 end
@@ -135,7 +136,7 @@ end
 
 function operations.decide()
   local approval = find(next_text())
-  local state, approver, reason, cooldown = next_text(), next_text(), next_text(), next_number()
+  local state, approver, reason = next_text(), next_text(), next_text()
   if not approval then
     return {'not_found'}
   elseif approval.state ~= 'pending' then
@@ -143,6 +144,7 @@ function operations.decide()
   end
   redis.call('HSET', record_key(approval.id),
     'decided_by', approver, 'decided_why', reason, 'decided_at', whole(now))
+  local cooldown = redis.call('HGET', record_key(approval.id), 'cooldown')
   move(approval, state, state == 'rejected' and now + cooldown or approval.expires_at)
   return {'decided', whole_record(approval)}
 end

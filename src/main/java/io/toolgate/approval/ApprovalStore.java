@@ -34,9 +34,11 @@ public interface ApprovalStore {
 
   /**
    * Joins the call's current approval, or else stores a pending one under {@code id}. An open
-   * approval of the same call under other terms is voided.
+   * approval of the same call under other terms is voided. Should the new approval be rejected,
+   * that answers repeats during {@code cooldown}.
    */
-  Future<Opening> open(String id, StoredCall call, Duration timeout, Bounds bounds);
+  Future<Opening> open(
+      String id, StoredCall call, Duration timeout, Duration cooldown, Bounds bounds);
 
   Future<Optional<Approval>> get(String id);
 
@@ -45,11 +47,8 @@ public interface ApprovalStore {
 
   Future<Set<String>> pendingIds();
 
-  /**
-   * Decides a pending approval. A rejection answers repeats of the call during {@code cooldown}.
-   */
-  Future<DecideResult> decide(
-      String id, Verdict verdict, String approver, String reason, Duration cooldown);
+  /** Decides a pending approval. */
+  Future<DecideResult> decide(String id, Verdict verdict, String approver, String reason);
 
   /**
    * Uses an approved approval and takes the draws, both or neither. If the approval was given under

@@ -86,7 +86,12 @@ public final class Approvals {
     ApprovalStore.Bounds bounds =
         new ApprovalStore.Bounds(current.maxPending(), Math.max(MAX_PENDING, current.maxPending()));
     store
-        .open(Randomness.hex(ID_BYTES), call.stored(), call.hold().timeout(), bounds)
+        .open(
+            Randomness.hex(ID_BYTES),
+            call.stored(),
+            call.hold().timeout(),
+            current.rejectionCooldown(),
+            bounds)
         .onFailure(seat::fail)
         .onSuccess(
             opening -> {
@@ -162,7 +167,7 @@ public final class Approvals {
                 return succeededFuture(new DecideResult.Forbidden(objection.get()));
               }
               return store
-                  .decide(id, verdict, approver.name(), why, settings.get().rejectionCooldown())
+                  .decide(id, verdict, approver.name(), why)
                   .compose(
                       result ->
                           result instanceof DecideResult.Decided decided

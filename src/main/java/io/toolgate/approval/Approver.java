@@ -24,7 +24,7 @@ public record Approver(String name, Set<String> groups, boolean inEveryGroup) {
 
   /** Why this person may not give that verdict on the call; empty if they may. */
   public Optional<String> objection(StoredCall call, Verdict verdict) {
-    if (verdict == Verdict.APPROVE && CaseFold.fold(name).equals(CaseFold.fold(call.identity()))) {
+    if (verdict == Verdict.APPROVE && isNamedBy(call.identity())) {
       return Optional.of("nobody may approve a call made under their own name");
     }
     return call.approvers().stream()
@@ -35,5 +35,14 @@ public record Approver(String name, Set<String> groups, boolean inEveryGroup) {
                 "only a member of "
                     + asked.stream().sorted().collect(Collectors.joining(" or "))
                     + " may decide this call");
+  }
+
+  /**
+   * An OIDC identity is named {@code issuer:subject}, and its person may go by the subject alone.
+   */
+  private boolean isNamedBy(String identity) {
+    String own = CaseFold.fold(name);
+    String subject = identity.substring(identity.indexOf(':') + 1);
+    return own.equals(CaseFold.fold(identity)) || own.equals(CaseFold.fold(subject));
   }
 }

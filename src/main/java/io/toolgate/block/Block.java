@@ -14,14 +14,17 @@ import java.time.Instant;
  */
 public record Block(String identity, String by, String reason, Instant at) {
 
-  /** The stored form, which the command line also prints. */
+  /** The stored form. */
   public String encode() {
+    return json().toString();
+  }
+
+  public ObjectNode json() {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     return json.put("identity", identity)
         .put("by", by)
         .put("reason", reason)
-        .put("at", at.toString())
-        .toString();
+        .put("at", at.toString());
   }
 
   /** The reverse of {@link #encode}. */

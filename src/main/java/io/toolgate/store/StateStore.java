@@ -14,11 +14,13 @@ import io.toolgate.store.redis.RedisBackend;
 import io.toolgate.store.redis.RedisEndpoint;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Buckets, approvals, blocks, marks and secrets: in the data folder, or shared through Redis. */
 public final class StateStore {
@@ -29,7 +31,7 @@ public final class StateStore {
   private final Blocks blocks;
   private final Map<String, byte[]> secrets = new ConcurrentHashMap<>();
 
-  StateStore(Vertx vertx, Backend backend, StoreHealth health, InstantSource time) {
+  private StateStore(Vertx vertx, Backend backend, StoreHealth health, InstantSource time) {
     this.backend = backend;
     this.health = health;
     this.blocks = new Blocks(vertx, backend.blocks(), time);
@@ -37,6 +39,24 @@ public final class StateStore {
 
   /** Returns at once, whether or not the store can be reached. */
   public static StateStore open(Vertx vertx, StoreSettings settings, MeterRegistry meters) {
+    return open(vertx, settings, meters, settings.data(), settings.deadline());
+  }
+
+  /**
+   * For a one-shot command, which can wait longer. It keeps no copy of Redis's blocks: one from
+   * weeks ago must not be restored.
+   */
+  public static StateStore openForCommand(
+      Vertx vertx, StoreSettings settings, MeterRegistry meters) {
+    return open(vertx, settings, meters, null, settings.deadline().plusSeconds(5));
+  }
+
+  private static StateStore open(
+      Vertx vertx,
+      StoreSettings settings,
+      MeterRegistry meters,
+      @Nullable Path copyFolder,
+      Duration deadline) {
     InstantSource time = InstantSource.system();
     String url = settings.redisUrl();
     StoreHealth health = new StoreHealth(url == null ? "local" : "redis", meters);
@@ -45,8 +65,8 @@ public final class StateStore {
             ? new LocalBackend(settings.data(), settings.namespace(), time, health, meters)
             : new RedisBackend(
                 vertx,
-                new RedisEndpoint(url, settings.redisCa(), settings.deadline()),
-                settings.data(),
+                new RedisEndpoint(url, settings.redisCa(), deadline),
+                copyFolder,
                 settings.namespace(),
                 health);
     return new StateStore(vertx, backend, health, time);

@@ -35,7 +35,8 @@ final class LocalApprovals implements ApprovalStore {
   }
 
   @Override
-  public Future<Opening> open(String id, StoredCall call, Duration timeout, Bounds bounds) {
+  public Future<Opening> open(
+      String id, StoredCall call, Duration timeout, Duration cooldown, Bounds bounds) {
     return database.write(
         transaction -> {
           Sqlite sql = transaction.sql;
@@ -58,7 +59,7 @@ final class LocalApprovals implements ApprovalStore {
           }
           long expires = now + timeout.toMillis();
           sql.update(
-              "INSERT INTO approvals VALUES (?, ?, ?, ?, 'pending', ?, ?, ?, ?, NULL, NULL, NULL, ?)",
+              "INSERT INTO approvals VALUES (?, ?, ?, ?, 'pending', ?, ?, ?, ?, ?, NULL, NULL, NULL, ?)",
               id,
               call.key(),
               call.terms(),
@@ -67,6 +68,7 @@ final class LocalApprovals implements ApprovalStore {
               expires,
               expires,
               expires + RETENTION.toMillis(),
+              cooldown.toMillis(),
               call.encode());
           return new Opening.Created(
               new Approval(
@@ -122,8 +124,7 @@ final class LocalApprovals implements ApprovalStore {
   }
 
   @Override
-  public Future<DecideResult> decide(
-      String id, Verdict verdict, String approver, String reason, Duration cooldown) {
+  public Future<DecideResult> decide(String id, Verdict verdict, String approver, String reason) {
     return database.write(
         transaction -> {
           Approval approval = find(transaction, id).orElse(null);
@@ -135,7 +136,8 @@ final class LocalApprovals implements ApprovalStore {
           }
           long joinable =
               verdict == Verdict.REJECT
-                  ? transaction.now + cooldown.toMillis()
+                  ? transaction.now
+                      + transaction.sql.number("SELECT cooldown FROM approvals WHERE id = ?", id)
                   : approval.expiresAt().toEpochMilli();
           transaction.sql.update(
               "UPDATE approvals SET state = ?, decided_by = ?, decided_why = ?, decided_at = ?, joinable_until = ?, forget_at = max(forget_at, ?) WHERE id = ?",

@@ -13,7 +13,7 @@ final class Schema {
       CREATE TABLE approvals (
         id TEXT PRIMARY KEY, key TEXT NOT NULL, terms TEXT NOT NULL, identity TEXT NOT NULL,
         state TEXT NOT NULL, created_at INTEGER NOT NULL, expires_at INTEGER NOT NULL,
-        joinable_until INTEGER NOT NULL, forget_at INTEGER NOT NULL,
+        joinable_until INTEGER NOT NULL, forget_at INTEGER NOT NULL, cooldown INTEGER NOT NULL,
         decided_by TEXT, decided_why TEXT, decided_at INTEGER, call TEXT NOT NULL);
       CREATE INDEX approvals_by_key ON approvals (key, joinable_until);
       CREATE INDEX approvals_by_state ON approvals (state, expires_at, identity, id);

@@ -36,11 +36,12 @@ final class BlockCopy {
   record Snapshot(String epoch, Set<Block> blocks) {}
 
   private final Context context;
-  private final Path file;
+  private final @Nullable Path file;
   private @Nullable Future<Snapshot> loaded;
   private Future<?> saved = succeededFuture();
 
-  BlockCopy(Vertx vertx, Path file) {
+  /** Without a {@code file}, nothing is kept. */
+  BlockCopy(Vertx vertx, @Nullable Path file) {
     this.context = ((VertxInternal) vertx).createEventLoopContext();
     this.file = file;
   }
@@ -48,7 +49,11 @@ final class BlockCopy {
   /** What the file held when this process first asked. */
   synchronized Future<Snapshot> load() {
     if (loaded == null) {
-      loaded = context.executeBlocking(this::read);
+      Path source = file;
+      loaded =
+          source == null
+              ? succeededFuture(new Snapshot("", Set.of()))
+              : context.executeBlocking(() -> read(source));
     }
     Promise<Snapshot> promise = Promises.forCaller();
     loaded.onComplete(promise);
@@ -57,9 +62,13 @@ final class BlockCopy {
 
   /** Writes in the background, in the order of the calls. */
   synchronized void save(Snapshot snapshot) {
+    Path target = file;
+    if (target == null) {
+      return;
+    }
     saved =
         context
-            .executeBlocking(() -> write(snapshot))
+            .executeBlocking(() -> write(target, snapshot))
             .onFailure(
                 failure -> LOG.warnf("cannot keep a copy of the blocks in %s: %s", file, failure));
   }
@@ -69,7 +78,7 @@ final class BlockCopy {
     return saved.<Void>mapEmpty().otherwiseEmpty();
   }
 
-  private Snapshot read() {
+  private static Snapshot read(Path file) {
     try {
       JsonValue json = StrictJson.parse(Files.readAllBytes(file));
       String version = String.valueOf(json.get("version"));
@@ -85,11 +94,12 @@ final class BlockCopy {
       return new Snapshot("", Set.of());
     } catch (IOException | MalformedJsonException e) {
       throw new StoreUnavailableException(
-          "the copy of the blocks in the data folder cannot be read", e);
+          "the copy of the blocks in the data folder cannot be read",
+          new IOException(file + ": " + e.getMessage(), e));
     }
   }
 
-  private Path write(Snapshot snapshot) throws IOException {
+  private static Path write(Path file, Snapshot snapshot) throws IOException {
     String blocks =
         snapshot.blocks().stream().map(Block::encode).sorted().collect(Collectors.joining(","));
     String json =

@@ -29,7 +29,8 @@ final class RedisApprovals implements ApprovalStore {
   }
 
   @Override
-  public Future<Opening> open(String id, StoredCall call, Duration timeout, Bounds bounds) {
+  public Future<Opening> open(
+      String id, StoredCall call, Duration timeout, Duration cooldown, Bounds bounds) {
     ScriptCall open =
         operation("open")
             .text(id)
@@ -38,7 +39,11 @@ final class RedisApprovals implements ApprovalStore {
             .text(call.identity())
             .text(call.encode());
     return redis
-        .run(open.number(timeout.toMillis()).number(bounds.perIdentity()).number(bounds.total()))
+        .run(
+            open.number(timeout.toMillis())
+                .number(cooldown.toMillis())
+                .number(bounds.perIdentity())
+                .number(bounds.total()))
         .map(
             reply ->
                 switch (reply.get(0).toString()) {
@@ -84,16 +89,9 @@ final class RedisApprovals implements ApprovalStore {
   }
 
   @Override
-  public Future<DecideResult> decide(
-      String id, Verdict verdict, String approver, String reason, Duration cooldown) {
+  public Future<DecideResult> decide(String id, Verdict verdict, String approver, String reason) {
     return redis
-        .run(
-            operation("decide")
-                .text(id)
-                .text(verdict.state().key())
-                .text(approver)
-                .text(reason)
-                .number(cooldown.toMillis()))
+        .run(operation("decide").text(id).text(verdict.state().key()).text(approver).text(reason))
         .map(
             reply ->
                 switch (reply.get(0).toString()) {

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class RedisBackend implements Backend {
   private static final Logger LOG = Logger.getLogger(RedisBackend.class);
 
+  private static final String COPY_INFIX = ".blocks-";
+
   private final RedisSession redis;
   private final RedisBuckets buckets;
   private final RedisApprovals approvals;
@@ -34,8 +36,13 @@ public final class RedisBackend implements Backend {
   private final RedisBlocks blocks;
   private final Map<String, String> secrets = new ConcurrentHashMap<>();
 
+  /** Without a {@code data} folder, no copy of the blocks is kept on disk. */
   public RedisBackend(
-      Vertx vertx, RedisEndpoint endpoint, Path data, String namespace, StoreHealth health) {
+      Vertx vertx,
+      RedisEndpoint endpoint,
+      @Nullable Path data,
+      String namespace,
+      StoreHealth health) {
     this(vertx, endpoint, data, namespace, health, null);
   }
 
@@ -43,7 +50,7 @@ public final class RedisBackend implements Backend {
   RedisBackend(
       Vertx vertx,
       RedisEndpoint endpoint,
-      Path data,
+      @Nullable Path data,
       String namespace,
       StoreHealth health,
       @Nullable InstantSource time) {
@@ -56,9 +63,21 @@ public final class RedisBackend implements Backend {
         Digests.sha256Hex(url.getHost() + ":" + url.getPort() + url.getPath()).substring(0, 12);
     copy =
         new BlockCopy(
-            vertx, data.resolve("state").resolve(namespace + ".blocks-" + server + ".json"));
+            vertx,
+            data == null
+                ? null
+                : data.resolve("state").resolve(namespace + COPY_INFIX + server + ".json"));
     blocks = new RedisBlocks(redis, copy, this::restoreSecrets);
     redis.probe(Request.cmd(Command.INFO).arg("memory")).onSuccess(RedisBackend::warnOfEviction);
+  }
+
+  /** Whether a gateway with this data folder has ever kept the namespace's state in Redis. */
+  public static boolean hasUsed(Path data, String namespace) {
+    String[] copies =
+        data.resolve("state")
+            .toFile()
+            .list((folder, name) -> name.startsWith(namespace + COPY_INFIX));
+    return copies != null && copies.length > 0;
   }
 
   @Override

@@ -35,6 +35,10 @@ final class RedisBlocks implements BlockStore {
 
   @Override
   public Future<Boolean> add(Block block) {
+    return put(block).compose(this::remember);
+  }
+
+  private Future<Boolean> put(Block block) {
     return redis
         .send(
             Request.cmd(Command.HSETNX)
@@ -48,7 +52,13 @@ final class RedisBlocks implements BlockStore {
   public Future<Boolean> remove(String identity) {
     return redis
         .send(Request.cmd(Command.HDEL).arg(redis.keys.blocks()).arg(identity))
-        .map(removed -> removed.toInteger() == 1);
+        .map(removed -> removed.toInteger() == 1)
+        .compose(this::remember);
+  }
+
+  /** Brings the copy up to date now, in case Redis dies before the next poll. */
+  private Future<Boolean> remember(boolean changed) {
+    return list().transform(listed -> succeededFuture(changed));
   }
 
   @Override
@@ -99,7 +109,7 @@ final class RedisBlocks implements BlockStore {
         .warnf(
             "Redis has lost its data, so limits start afresh and approvals are gone; restoring %d blocks",
             before.blocks().size());
-    return Future.all(before.blocks().stream().map(this::add).toList())
+    return Future.all(before.blocks().stream().map(this::put).toList())
         .compose(restored -> onDataLoss.get())
         .compose(restored -> fetch());
   }

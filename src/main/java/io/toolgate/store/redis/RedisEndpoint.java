@@ -30,7 +30,8 @@ public record RedisEndpoint(String url, @Nullable Path ca, Duration deadline) {
       net.setTrustOptions(new PemTrustOptions().addCertPath(ca.toAbsolutePath().toString()));
     }
     return new RedisOptions()
-        .setConnectionString(url)
+        // The client would read a plus in a password as a space.
+        .setConnectionString(url.replace("+", "%2B"))
         .setNetClientOptions(net)
         .setPreferredProtocolVersion(ProtocolVersion.RESP2)
         .setMaxPoolSize(1)

@@ -1,0 +1,96 @@
+package io.toolgate.cli.state;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.toolgate.block.Block;
+import io.toolgate.block.EmergencyStop;
+import io.toolgate.cli.support.CliException;
+import io.toolgate.cli.support.FormatOption;
+import io.toolgate.text.Printable;
+import io.toolgate.text.Table;
+import java.io.PrintWriter;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "block",
+    description =
+        "Stop an identity on every replica: refuse its requests, close its streams and void its approvals.")
+final class BlockCommand implements Runnable {
+  @Spec CommandSpec spec;
+  @Mixin StoreOptions store;
+  @Mixin ActorOptions actor;
+  @Mixin FormatOption format;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "IDENTITY",
+      description = "As the audit log names it; for an OIDC subject, ISSUER-NAME:SUBJECT.")
+  @Nullable String identity;
+
+  @Option(names = "--list", description = "List the blocked identities instead.")
+  boolean list;
+
+  @Override
+  public void run() {
+    if (list && identity == null) {
+      list(spec.commandLine().getOut());
+    } else if (!list && identity != null && !identity.isBlank()) {
+      block(identity, spec.commandLine().getOut());
+    } else {
+      throw new CliException("give either the identity to block, or --list");
+    }
+  }
+
+  private void block(String name, PrintWriter out) {
+    try (OpenState open = OpenState.toChange(store, spec.commandLine().getErr())) {
+      EmergencyStop.Stopped stopped =
+          open.await(open.emergencyStop().block(name, actor.name(), actor.reason()));
+      int voided = stopped.voidedApprovals();
+      if (format.json()) {
+        ObjectNode json = JsonNodeFactory.instance.objectNode().put("identity", name);
+        out.println(
+            TerminalJson.compact(
+                json.put("alreadyBlocked", stopped.alreadyBlocked())
+                    .put("voidedApprovals", voided)));
+      } else {
+        out.printf(
+            "%s %s in %s.%s%n",
+            Printable.line(name),
+            stopped.alreadyBlocked() ? "was already blocked" : "is blocked",
+            open.settings,
+            voided == 0 ? "" : " Voided " + voided + (voided == 1 ? " approval." : " approvals."));
+      }
+    }
+  }
+
+  private void list(PrintWriter out) {
+    try (OpenState open = OpenState.toRead(store, spec.commandLine().getErr())) {
+      List<Block> blocks = open.await(open.blocks().list());
+      if (format.json()) {
+        ObjectNode json = JsonNodeFactory.instance.objectNode();
+        json.putArray("items").addAll(blocks.stream().map(Block::json).toList());
+        out.println(TerminalJson.compact(json));
+      } else if (blocks.isEmpty()) {
+        out.println("Nobody is blocked in " + open.settings + ".");
+      } else {
+        Table table = new Table("IDENTITY", "SINCE", "BY", "REASON");
+        blocks.forEach(
+            block ->
+                table.row(
+                    block.identity(),
+                    block.at().truncatedTo(ChronoUnit.SECONDS),
+                    block.by(),
+                    block.reason()));
+        out.print(table);
+      }
+    }
+  }
+}

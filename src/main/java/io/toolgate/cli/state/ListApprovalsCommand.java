@@ -1,0 +1,97 @@
+package io.toolgate.cli.state;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.toolgate.approval.Approval;
+import io.toolgate.approval.ApprovalState;
+import io.toolgate.approval.StoredCall;
+import io.toolgate.cli.support.CliException;
+import io.toolgate.cli.support.FormatOption;
+import io.toolgate.text.Printable;
+import io.toolgate.text.Table;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "list", description = "List the calls that are waiting for a decision.")
+final class ListApprovalsCommand implements Runnable {
+  private static final int ARGUMENTS_WIDTH = 60;
+
+  @Spec CommandSpec spec;
+  @Mixin StoreOptions store;
+  @Mixin FormatOption format;
+
+  @Option(
+      names = "--state",
+      paramLabel = "STATE",
+      description = "pending (the default), approved, rejected, used, expired, void or all.")
+  String state = "pending";
+
+  @Option(
+      names = "--limit",
+      paramLabel = "COUNT",
+      description = "The most to list (default: 1000).")
+  int limit = 1_000;
+
+  @Override
+  public void run() {
+    ApprovalState wanted = ApprovalState.parse(state).orElse(null);
+    if (wanted == null && !state.equalsIgnoreCase("all")) {
+      throw new CliException(
+          "--state is one of pending, approved, rejected, used, expired, void and all");
+    }
+    if (limit < 1) {
+      throw new CliException("--limit is at least 1");
+    }
+    PrintWriter out = spec.commandLine().getOut();
+    try (OpenState open = OpenState.toRead(store, spec.commandLine().getErr())) {
+      List<Approval> approvals = open.await(open.approvals.list(wanted, limit));
+      if (format.json()) {
+        ObjectNode json = JsonNodeFactory.instance.objectNode();
+        json.putArray("items").addAll(approvals.stream().map(ApprovalsCommand::json).toList());
+        out.println(TerminalJson.compact(json));
+      } else if (approvals.isEmpty()) {
+        out.println(
+            "No "
+                + (wanted == null ? "" : wanted.key() + " ")
+                + "approvals in "
+                + open.settings
+                + ".");
+      } else {
+        out.print(table(approvals));
+      }
+    }
+  }
+
+  private static Table table(List<Approval> approvals) {
+    Table table = new Table("ID", "STATE", "IDENTITY", "SERVER", "TOOL", "TIME LEFT", "ARGUMENTS");
+    for (Approval approval : approvals) {
+      StoredCall call = approval.call();
+      table.row(
+          approval.id(),
+          approval.state().key(),
+          call.identity(),
+          call.server(),
+          call.tool(),
+          timeLeft(approval),
+          Printable.line(call.arguments().toString(), ARGUMENTS_WIDTH));
+    }
+    return table;
+  }
+
+  private static String timeLeft(Approval approval) {
+    if (!approval.state().isOpen()) {
+      return "-";
+    }
+    long seconds = Math.max(0, Duration.between(Instant.now(), approval.expiresAt()).toSeconds());
+    return seconds < 120
+        ? seconds + "s"
+        : seconds < 7_200 ? seconds / 60 + "m" : seconds / 3_600 + "h";
+  }
+}

@@ -1,0 +1,63 @@
+package io.toolgate.cli.state;
+
+import io.toolgate.audit.AuditSettings;
+import io.toolgate.config.ConfigurationFiles;
+import io.toolgate.store.StoreSettings;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Says which gateways' state a command works on, with the same precedence as {@code run}. */
+public final class StoreOptions {
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "Take the options below from a gateway's configuration.")
+  @Nullable Path config;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "The data folder (default: toolgate in the XDG state folder).")
+  @Nullable String data;
+
+  @Option(names = "--redis", paramLabel = "URL", description = "The Redis that the gateways share.")
+  @Nullable String redis;
+
+  @Option(
+      names = "--redis-ca",
+      paramLabel = "FILE",
+      description = "PEM certificates to trust for rediss://.")
+  @Nullable String redisCa;
+
+  @Option(
+      names = "--namespace",
+      paramLabel = "NAME",
+      description = "The gateways' namespace (default: default).")
+  @Nullable String namespace;
+
+  /** {@code --config}, or else {@code TOOLGATE_CONFIG}. */
+  public @Nullable Path config() {
+    String variable = System.getenv("TOOLGATE_CONFIG");
+    return config != null || variable == null || variable.isBlank() ? config : Path.of(variable);
+  }
+
+  public StoreSettings store() {
+    return ConfigurationFiles.store(config(), flags(), System.getenv());
+  }
+
+  public AuditSettings audit() {
+    return ConfigurationFiles.audit(config(), flags(), System.getenv());
+  }
+
+  private Map<String, String> flags() {
+    Map<String, String> flags = new HashMap<>();
+    flags.compute("data", (key, absent) -> data);
+    flags.compute("redis", (key, absent) -> redis);
+    flags.compute("redis_ca", (key, absent) -> redisCa);
+    flags.compute("namespace", (key, absent) -> namespace);
+    return flags;
+  }
+}

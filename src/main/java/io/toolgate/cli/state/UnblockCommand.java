@@ -1,0 +1,42 @@
+package io.toolgate.cli.state;
+
+import io.toolgate.block.Block;
+import io.toolgate.cli.support.CliException;
+import io.toolgate.cli.support.ExitCode;
+import io.toolgate.text.Printable;
+import io.toolgate.text.Suggestions;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "unblock", description = "Lift a block. Approvals that it voided stay void.")
+final class UnblockCommand implements Runnable {
+  @Spec CommandSpec spec;
+  @Mixin StoreOptions store;
+  @Mixin ActorOptions actor;
+
+  @Parameters(paramLabel = "IDENTITY", description = "See `toolgate block --list`.")
+  String identity;
+
+  @Override
+  public void run() {
+    try (OpenState open = OpenState.toChange(store, spec.commandLine().getErr())) {
+      if (open.await(open.emergencyStop().unblock(identity, actor.name(), actor.reason()))) {
+        spec.commandLine().getOut().println(Printable.line(identity) + " is no longer blocked.");
+        return;
+      }
+      List<String> blocked =
+          open.await(open.blocks().list()).stream().map(Block::identity).toList();
+      String hint =
+          Suggestions.closest(identity, blocked)
+              .map(name -> "; did you mean " + name + "?")
+              .orElse("");
+      throw new CliException(
+          ExitCode.FINDING,
+          Printable.line(identity + " is not blocked in " + open.settings + hint));
+    }
+  }
+}

@@ -1,0 +1,297 @@
+package io.toolgate.approval;
+
+import static io.toolgate.store.Samples.TIMEOUT;
+import static io.toolgate.store.Samples.held;
+import static io.toolgate.testing.Async.eventually;
+import static io.toolgate.testing.Async.join;
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.toolgate.audit.ApprovalEvent;
+import io.toolgate.audit.AuditEvent;
+import io.toolgate.json.JsonValue;
+import io.toolgate.limit.StoreUnavailableException;
+import io.toolgate.store.backend.Backend;
+import io.toolgate.store.backend.StoreHealth;
+import io.toolgate.store.local.LocalBackend;
+import io.toolgate.testing.Async;
+import io.toolgate.testing.Json;
+import io.toolgate.testing.ManualClock;
+import io.vertx.core.Future;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ApprovalsTest {
+  private static final Duration LONG = Duration.ofMinutes(5);
+  private static final Approver ANN = new Approver("ann", Set.of("finance"));
+
+  @TempDir Path data;
+  private final ManualClock clock = new ManualClock("2027-01-04T10:00:00Z");
+  private final MeterRegistry meters = new SimpleMeterRegistry();
+  private final List<AuditEvent> audit = new CopyOnWriteArrayList<>();
+  private final List<Approval> announced = new CopyOnWriteArrayList<>();
+  private final HeldCall call = held("{\"amount\":600,\"to\":\"x\"}");
+  private ApprovalSettings settings = ApprovalSettings.defaults();
+  private Future<Void> auditResult = succeededFuture();
+  private Backend store;
+  private Approvals here;
+  private Approvals elsewhere;
+
+  @BeforeEach
+  void open() {
+    store = new LocalBackend(data, "default", clock, new StoreHealth("local", meters), meters);
+    here = service();
+    elsewhere = service();
+  }
+
+  @AfterEach
+  void close() {
+    here.drain();
+    elsewhere.drain();
+    join(store.close());
+  }
+
+  private Approvals service() {
+    Approvals approvals =
+        new Approvals(
+            Async.vertx(),
+            store.approvals(),
+            () -> settings,
+            event -> {
+              audit.add(event);
+              return auditResult;
+            },
+            meters);
+    approvals.onOpened(announced::add);
+    return approvals;
+  }
+
+  private static String id(Waiter waiter) {
+    return join(waiter.opened()).id();
+  }
+
+  private Resolution ask(HeldCall held) {
+    return join(here.await(held, Duration.ZERO).resolution());
+  }
+
+  private double waiting() {
+    return meters.get("toolgate.approvals.waiting").gauge().value();
+  }
+
+  @Test
+  void aDecisionMadeElsewhereEndsTheWaitAndEveryStepIsRecorded() {
+    Waiter waiter = here.await(call, LONG);
+    String id = id(waiter);
+    assertThat(waiting()).isEqualTo(1);
+    join(elsewhere.decide(id, ANN, Verdict.APPROVE, " checked "));
+    assertThat(join(waiter.resolution())).isInstanceOf(Resolution.Approved.class);
+    assertThat(join(here.claim(id, call, List.of()))).isInstanceOf(Claim.Claimed.class);
+    assertThat(waiting()).isZero();
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(audit)
+                    .containsExactly(
+                        new ApprovalEvent(
+                            id,
+                            "requested",
+                            "bot",
+                            "shop",
+                            "refund",
+                            null,
+                            "refund needs approval."),
+                        new ApprovalEvent(
+                            id, "approved", "bot", "shop", "refund", "ann", "checked"),
+                        new ApprovalEvent(id, "used", "bot", "shop", "refund", null, null)));
+    assertThat(meters.counter("toolgate.approvals", "event", "used").count()).isEqualTo(1);
+  }
+
+  @Test
+  void anUndecidedWaitEndsPendingAndTheRepeatFindsItApproved() {
+    Resolution.Pending pending =
+        (Resolution.Pending) join(here.await(call, Duration.ofMillis(20)).resolution());
+    join(here.decide(pending.approval().id(), ANN, Verdict.APPROVE, null));
+    assertThat(ask(call)).isInstanceOf(Resolution.Approved.class);
+    assertThat(announced).hasSize(1);
+  }
+
+  @Test
+  void theSameCallIsRecognisedHoweverItIsSpelled() {
+    HeldCall respelled =
+        new HeldCall(
+            "bot",
+            "shop",
+            "refund",
+            JsonValue.of(
+                Json.quoted(
+                    "{'_meta':{'progressToken':1},'arguments':{'to':'x', 'amount':600},'name':'refund'}")),
+            call.hold(),
+            "");
+    assertThat(respelled.key()).isEqualTo(call.key());
+    assertThat(respelled.stored().params().get("_meta")).isNull();
+    assertThat(
+            Stream.of(
+                    call,
+                    held("{\"amount\":600.000000000000000001,\"to\":\"x\"}"),
+                    held("{\"amount\":\"600\",\"to\":\"x\"}"),
+                    new HeldCall("other", "shop", "refund", call.params(), call.hold(), ""),
+                    new HeldCall("bot", "other", "refund", call.params(), call.hold(), ""),
+                    new HeldCall("bots", "hop", "refund", call.params(), call.hold(), ""))
+                .map(HeldCall::key))
+        .doesNotHaveDuplicates();
+    assertThat(
+            new HeldCall("bot", "shop", "refund", call.params(), call.hold(), "new-definition")
+                .terms())
+        .isNotEqualTo(call.terms());
+  }
+
+  @Test
+  void aWaiterWhoWasTooSlowLearnsThatTheCallHasRun() {
+    Waiter waiter = here.await(call, LONG);
+    String id = id(waiter);
+    join(elsewhere.decide(id, ANN, Verdict.APPROVE, null));
+    join(elsewhere.claim(id, call, List.of()));
+    if (!(join(waiter.resolution()) instanceof Resolution.AlreadyRun)) {
+      assertThat(join(here.claim(id, call, List.of()))).isEqualTo(new Claim.AlreadyRun());
+    }
+    assertThat(join(here.list(null)))
+        .extracting(Approval::state)
+        .containsExactly(ApprovalState.USED);
+  }
+
+  @Test
+  void aCallerWhoHasLeftIsNeverToldToRun() {
+    Waiter waiter = here.await(call, LONG);
+    String id = id(waiter);
+    waiter.cancel();
+    join(here.decide(id, ANN, Verdict.APPROVE, null));
+    assertThat(join(waiter.resolution())).isInstanceOf(Resolution.Pending.class);
+    assertThat(waiting()).isZero();
+    assertThat(ask(call)).isInstanceOf(Resolution.Approved.class);
+  }
+
+  @Test
+  void expiryEndsTheWait() {
+    Waiter waiter = here.await(call, LONG);
+    id(waiter);
+    clock.advance(TIMEOUT);
+    assertThat(join(waiter.resolution())).isInstanceOf(Resolution.Expired.class);
+  }
+
+  @Test
+  void aRejectedCallPagesNobodyAgainAtOnce() {
+    Waiter waiter = here.await(call, LONG);
+    join(here.decide(id(waiter), ANN, Verdict.REJECT, "too much"));
+    Resolution.Rejected rejected = (Resolution.Rejected) join(waiter.resolution());
+    assertThat(rejected.approval().ruling().reason()).isEqualTo("too much");
+    assertThat(ask(call)).isEqualTo(rejected);
+    assertThat(announced).hasSize(1);
+    clock.advance(settings.rejectionCooldown());
+    assertThat(ask(call)).isInstanceOf(Resolution.Pending.class);
+  }
+
+  @Test
+  void theApproverMustBeInAGroupOfEveryRule() {
+    String id =
+        id(
+            here.await(
+                held(
+                    "bot",
+                    "refund",
+                    "{}",
+                    "r",
+                    List.of(Set.of("finance", "support"), Set.of("leads"))),
+                LONG));
+    for (Verdict verdict : Verdict.values()) {
+      assertThat(join(here.decide(id, ANN, verdict, null)))
+          .isEqualTo(new DecideResult.Forbidden("only a member of leads may decide this call"));
+    }
+    assertThat(
+            join(
+                here.decide(
+                    id, new Approver("ben", Set.of("support", "leads")), Verdict.APPROVE, null)))
+        .isInstanceOf(DecideResult.Decided.class);
+    assertThat(join(here.decide(id, Approver.owner("root"), Verdict.REJECT, null)))
+        .isInstanceOf(DecideResult.Conflict.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ann,ann", "Ann,ann", "login:ann,ann", "login:ann,login:ann"})
+  void nobodyApprovesTheirOwnCallThoughTheyMayRejectIt(String identity, String approver) {
+    String id = id(here.await(held(identity, "refund", "{}", "r", List.of()), LONG));
+    assertThat(join(here.decide(id, Approver.owner(approver), Verdict.APPROVE, null)))
+        .isInstanceOf(DecideResult.Forbidden.class);
+    assertThat(join(here.decide(id, Approver.owner(approver), Verdict.REJECT, null)))
+        .isInstanceOf(DecideResult.Decided.class);
+  }
+
+  @Test
+  void aDecisionThatCannotBeRecordedDoesNotStand() {
+    String id = id(here.await(call, Duration.ZERO));
+    auditResult = failedFuture("disk full");
+    assertThatThrownBy(() -> join(here.decide(id, ANN, Verdict.APPROVE, null)))
+        .hasMessageContaining("disk full");
+    assertThat(join(here.claim(id, call, List.of()))).isEqualTo(new Claim.Voided());
+  }
+
+  @Test
+  void callsPastABoundAskNobody() {
+    settings = new ApprovalSettings(LONG, 1, LONG, 100, List.of(), List.of());
+    assertThat(((Resolution.TooMany) ask(held("{\"a\":\"" + "x".repeat(100) + "\"}"))).reason())
+        .contains("too large", "100 bytes");
+    ask(call);
+    assertThat(((Resolution.TooMany) ask(held("{}"))).reason()).contains("too many");
+    assertThat(ask(call)).isInstanceOf(Resolution.Pending.class);
+    assertThat(announced).hasSize(1);
+  }
+
+  @Test
+  void voidingEndsTheWaitsItConcerns() {
+    Waiter outdated = here.await(held("a", "refund", "{}", "old", List.of()), LONG);
+    Waiter blocked = here.await(call, LONG);
+    Waiter spared = here.await(held("c", "refund", "{}", "rule-1", List.of()), LONG);
+    List.of(outdated, blocked, spared).forEach(ApprovalsTest::id);
+    assertThat(join(elsewhere.voidOutdated(stored -> !stored.terms().equals(call.terms()))))
+        .isEqualTo(1);
+    assertThat(join(elsewhere.voidAll("bot"))).isEqualTo(1);
+    assertThat(List.of(join(outdated.resolution()), join(blocked.resolution())))
+        .allMatch(Resolution.Voided.class::isInstance);
+    assertThat(spared.resolution().isComplete()).isFalse();
+  }
+
+  @Test
+  void aThousandCallsWaitAtOnceAndDrainingAnswersThemAll() {
+    settings = new ApprovalSettings(LONG, 1_000, LONG, 100, List.of(), List.of());
+    List<Waiter> waiters =
+        IntStream.range(0, 1_000)
+            .mapToObj(n -> here.await(held("{\"n\":" + n + "}"), LONG))
+            .toList();
+    assertThat(waiters.stream().map(ApprovalsTest::id)).doesNotHaveDuplicates();
+    assertThat(waiting()).isEqualTo(1_000);
+    here.drain();
+    assertThat(waiters).allMatch(waiter -> join(waiter.resolution()) instanceof Resolution.Pending);
+    assertThat(join(here.await(held("{\"n\":1}"), LONG).resolution()))
+        .isInstanceOf(Resolution.Pending.class);
+  }
+
+  @Test
+  void anUnavailableStoreFailsTheWait() {
+    join(store.close());
+    assertThatThrownBy(() -> ask(call)).hasCauseInstanceOf(StoreUnavailableException.class);
+  }
+}

@@ -1,0 +1,157 @@
+package io.toolgate.cli.state;
+
+import static io.toolgate.store.Samples.TIMEOUT;
+import static io.toolgate.store.Samples.held;
+import static io.toolgate.testing.Async.join;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.toolgate.approval.ApprovalStore;
+import io.toolgate.crypto.Randomness;
+import io.toolgate.store.StateStore;
+import io.toolgate.store.StoreSettings;
+import io.toolgate.testing.Async;
+import io.toolgate.testing.Cli;
+import io.toolgate.testing.Folders;
+import io.toolgate.testing.Json;
+import io.toolgate.testing.RedisServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StateCommandsTest {
+  @TempDir Path data;
+
+  private Cli cli(Object... words) {
+    return Cli.run(Stream.concat(Arrays.stream(words), Stream.of("--data", data)).toArray());
+  }
+
+  private String hold(StoreSettings settings, String arguments) {
+    StateStore store = StateStore.open(Async.vertx(), settings, new SimpleMeterRegistry());
+    String id = Randomness.hex(8);
+    join(store.blocks().loaded());
+    join(
+        store
+            .approvals()
+            .open(
+                id,
+                held("bot", "refund", arguments, "r", List.of(Set.of("finance"))).stored(),
+                TIMEOUT,
+                TIMEOUT,
+                new ApprovalStore.Bounds(9, 9)));
+    join(store.close());
+    return id;
+  }
+
+  private String hold(String arguments) {
+    return hold(StoreSettings.local(data), arguments);
+  }
+
+  private String auditLog() throws IOException {
+    try (Stream<Path> files = Files.list(data.resolve("audit"))) {
+      return files
+          .filter(file -> file.toString().endsWith(".jsonl"))
+          .map(Folders::read)
+          .collect(Collectors.joining());
+    }
+  }
+
+  @Test
+  void listsAndShowsWithHiddenCharactersSpelledOut() {
+    String reversed = Character.toString(0x202E);
+    String id = hold("{\"to\":\"a" + reversed + "b\\u001b[2J\",\n\"amounts\":[600.10,{}]}");
+    assertThat(cli("approvals", "list").out())
+        .hasLineCount(2)
+        .contains(id, "pending", "refund", "14m")
+        .doesNotContain(reversed);
+    assertThat(cli("approvals", "show", id).out())
+        .contains(
+            "Approvers  finance",
+            "\"to\": \"a\\u202Eb\\u001",
+            "  \"amounts\": [\n    600.10,\n    {}\n  ]")
+        .doesNotContain(reversed, Character.toString(0x1B));
+    String json = cli("approvals", "list", "--format", "json").out();
+    assertThat(json).hasLineCount(1).contains("600.10").doesNotContain(reversed);
+    assertThat(Json.parse(json).at("/items/0/arguments/to").asText())
+        .startsWith("a" + reversed + "b");
+  }
+
+  @Test
+  void approvesOnceAndRecordsWhoAndWhy() throws IOException {
+    String id = hold("{}");
+    assertThat(cli("approvals", "approve", id, "--as", "bot"))
+        .matches(own -> own.exitCode() == 1 && own.err().contains("their own name"));
+    assertThat(cli("approvals", "approve", id, "--as", "ann", "--reason", "ticket 7").exitCode())
+        .isZero();
+    assertThat(cli("approvals", "reject", id))
+        .matches(late -> late.exitCode() == 1 && late.err().contains("already approved by ann"));
+    JsonNode shown = Json.parse(cli("approvals", "show", id, "--format", "json").out());
+    assertThat(shown.at("/decisionReason").asText()).isEqualTo("ticket 7");
+    assertThat(cli("approvals", "list").out()).startsWith("No pending approvals");
+    assertThat(cli("approvals", "list", "--state", "all").out()).contains(id);
+    assertThat(auditLog()).contains(id, "\"ann\"", "ticket 7");
+  }
+
+  @Test
+  void blocksVoidsAndUnblocks() throws IOException {
+    String id = hold("{}");
+    assertThat(cli("block", "bot", "--reason", "loops").out())
+        .contains("bot is blocked", "Voided 1 approval.");
+    assertThat(cli("block", "bot").out()).contains("already blocked");
+    assertThat(cli("block", "--list").out()).contains("bot", "loops");
+    assertThat(cli("approvals", "approve", id).err()).contains("is void");
+    assertThat(cli("unblock", "bott"))
+        .matches(slip -> slip.exitCode() == 1 && slip.err().contains("did you mean bot?"));
+    assertThat(cli("unblock", "bot").exitCode()).isZero();
+    assertThat(cli("block", "--list", "--format", "json").out())
+        .isEqualToIgnoringWhitespace("{\"items\":[]}");
+    assertThat(auditLog())
+        .contains("\"block\"", "\"unblock\"", "\"voided\"")
+        .doesNotContain("bott");
+  }
+
+  @Test
+  void mistakesGetAMessage() {
+    assertThat(cli("approvals", "show", "nope"))
+        .matches(result -> result.exitCode() == 1 && result.err().contains("no approval `nope`"));
+    assertThat(
+            List.of(
+                Cli.run("approvals"),
+                cli("approvals", "list", "--state", "open"),
+                cli("block"),
+                cli("block", "a", "--list"),
+                cli("block", "a", "--namespace", "../x"),
+                cli("block", "a", "--reason", "x".repeat(1_001))))
+        .allSatisfy(
+            result -> {
+              assertThat(result.exitCode()).isEqualTo(2);
+              assertThat(result.err()).isNotBlank().doesNotContain("\tat ");
+            });
+    assertThat(Cli.run("approvals", "list", "--data", data.resolve("typo")).err())
+        .contains("no gateway has used");
+    assertThat(data.resolve("typo")).doesNotExist();
+  }
+
+  @Test
+  void worksOnTheRedisThatAConfigurationNames() {
+    Path config = data.resolve("toolgate.yaml");
+    try (RedisServer redis = RedisServer.start()) {
+      String id = hold(new StoreSettings(data, redis.url(), "prod", null, Async.PATIENCE), "{}");
+      Folders.write(config, "redis: " + redis.url() + "\nnamespace: prod\n");
+      assertThat(cli("approvals", "reject", id, "--config", config).out()).startsWith("Rejected");
+      assertThat(cli("block", "bot", "--namespace", "prod").err())
+          .contains("add --redis or --config");
+    }
+    Cli down = cli("approvals", "list", "--config", config);
+    assertThat(down.exitCode()).isEqualTo(2);
+    assertThat(down.err()).contains("cannot use Redis at 127.0.0.1", "Connection refused");
+  }
+}

@@ -24,6 +24,8 @@
     <mcp-sdk.version>2.2.0</mcp-sdk.version>
     <jmh.version>1.37</jmh.version>
     <surefire.version>3.5.4</surefire.version>
+    <skipTests>false</skipTests>
+    <skipUnitTests>${skipTests}</skipUnitTests>
     <!-- What the black-box tests (*IT) start. -->
     <toolgate.executable>${project.build.directory}/toolgate.jar</toolgate.executable>
   </properties>
@@ -194,6 +196,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>${surefire.version}</version>
+        <configuration>
+          <skipTests>${skipUnitTests}</skipTests>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
@@ -238,6 +243,8 @@
       </activation>
       <properties>
         <quarkus.native.enabled>true</quarkus.native.enabled>
+        <!-- They run in a JVM, so they would say nothing about the binary. -->
+        <skipUnitTests>true</skipUnitTests>
         <quarkus.package.jar.enabled>false</quarkus.package.jar.enabled>
         <toolgate.executable>${project.build.directory}/toolgate</toolgate.executable>
       </properties>

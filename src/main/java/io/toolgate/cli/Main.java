@@ -11,7 +11,6 @@ import java.io.PrintWriter;
 /** The entry point of the jar and of the native binary. */
 @QuarkusMain
 public final class Main {
-  private Main() {}
 
   public static void main(String... args) {
     System.exit(

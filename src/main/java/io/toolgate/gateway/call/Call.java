@@ -242,7 +242,11 @@ public final class Call {
   /** Tells the agent that its call ends here. */
   public void answer(Interruption cause) {
     JsonValue id = requestId();
-    if (isStandingStream() && responder.hasBegun()) {
+    if (cause == Interruption.CANCELLED && responder.acceptsEvents()) {
+      // A cancelled request gets no response, which only an event stream can express.
+      responder.openEvents();
+    }
+    if (responder.isEventStream() && (isStandingStream() || cause == Interruption.CANCELLED)) {
       responder.end(200);
       return;
     }

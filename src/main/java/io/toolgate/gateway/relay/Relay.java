@@ -163,10 +163,7 @@ final class Relay implements Delivery.Ending {
       delivery.stop();
     }
     if (call.messageIfAny() != null) {
-      ledger.ended(
-          call,
-          cancelled && status == Status.FAILED ? Status.CANCELLED : status,
-          System.nanoTime() - startedNanos);
+      ledger.ended(call, status, System.nanoTime() - startedNanos);
     }
   }
 
@@ -182,10 +179,12 @@ final class Relay implements Delivery.Ending {
     if (over) {
       return;
     }
-    ended(status);
+    ended(cancelled ? Status.CANCELLED : status);
     exchange.cancel();
     JsonValue id = call.requestId();
-    if (id == null && responder.hasBegun()) {
+    if (cancelled) {
+      call.answer(Interruption.CANCELLED);
+    } else if (id == null && responder.hasBegun()) {
       responder.end(200);
     } else {
       String text = call.route().server().errorMask().apply("Upstream error: " + reason);
@@ -205,10 +204,7 @@ final class Relay implements Delivery.Ending {
           cancelUpstream("the deadline passed");
         }
         giveUp(
-            cancelled ? Status.CANCELLED : Status.TIMEOUT,
-            cancelled
-                ? "the request was cancelled"
-                : "the server did not answer within " + Durations.format(call.timeout()));
+            Status.TIMEOUT, "the server did not answer within " + Durations.format(call.timeout()));
       }
       case AGENT_LEFT, REVOKED, CLOSING -> {
         if (cause == Interruption.REVOKED) {

@@ -50,6 +50,7 @@ class ArchitectureTest {
         .resideInAnyPackage(
             "java.lang..",
             "java.math",
+            "java.net",
             "java.nio.charset",
             "java.text",
             "java.time..",
@@ -76,6 +77,16 @@ class ArchitectureTest {
         .callMethod(System.class, "currentTimeMillis")
         .orShould()
         .callMethod(System.class, "nanoTime")
+        .check(PRODUCT);
+    // Hosts has the JDK parse IPv6 literals, which looks nothing up.
+    noClasses()
+        .that()
+        .resideInAnyPackage(EVALUATOR)
+        .and()
+        .doNotHaveSimpleName("Hosts")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("java.net")
         .check(PRODUCT);
   }
 

@@ -168,8 +168,11 @@ class RefusalsIT {
     assertThat(decisions("metered", "delete_workout", "denied")).isEqualTo(1);
     assertThat(metered.calls()).hasSize(10);
     eventually()
-        .until(() -> gateway.metric("toolgate_upstream_seconds_count", "server", "metered") >= 10);
-    assertThat(gateway.metric("toolgate_overhead_seconds_count", "server", "metered"))
+        .until(
+            () ->
+                gateway.metric("toolgate_upstream_duration_seconds_count", "server", "metered")
+                    >= 10);
+    assertThat(gateway.metric("toolgate_added_latency_seconds_count", "server", "metered"))
         .isGreaterThanOrEqualTo(10);
   }
 

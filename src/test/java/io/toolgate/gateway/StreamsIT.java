@@ -207,7 +207,7 @@ class StreamsIT {
   }
 
   private static double openStreams() {
-    return deployment.gateway().metric("toolgate_streams_open", "server", "counted");
+    return deployment.gateway().metric("toolgate_open_streams", "server", "counted");
   }
 
   private static long comments(Reply reply) {

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** This package's top-level commands. */
 public final class DemoCommands {
-  public static final List<Class<?>> ALL = List.of();
+  public static final List<Class<?>> ALL = List.of(DemoCommand.class);
 
   private DemoCommands() {}
 }

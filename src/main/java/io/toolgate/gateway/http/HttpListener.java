@@ -25,8 +25,11 @@ public final class HttpListener {
 
   private static final int MAX_STREAMS_PER_CONNECTION = 1000;
 
-  /** Vert.x gives all servers that ask for the same negative port one free port. */
-  private static final int SHARED_FREE_PORT = -1;
+  /**
+   * Vert.x gives all servers that ask for the same negative port one free port. Quarkus takes the
+   * first few for the admin port.
+   */
+  private static final int SHARED_FREE_PORT = -1000;
 
   private final Vertx vertx;
   private final String deployment;

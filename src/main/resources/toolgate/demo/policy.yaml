@@ -1,0 +1,10 @@
+version: "1"
+default: deny
+hide: ["*health*"]
+tools:
+  list_workouts: {}
+  download_workout: {rate_limit: 3/minute}
+  delete_workout: {action: deny, reason: Ask your coach.}
+  upload_workout:
+    require_approval_if:
+      - conditions: [{path: args.minutes, op: gt, value: 120}]

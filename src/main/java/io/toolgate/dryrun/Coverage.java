@@ -1,7 +1,6 @@
 package io.toolgate.dryrun;
 
 import io.toolgate.policy.Clause;
-import io.toolgate.policy.Definition;
 import io.toolgate.policy.Entry;
 import io.toolgate.policy.Explanation;
 import io.toolgate.policy.Policy;
@@ -47,14 +46,9 @@ final class Coverage {
   }
 
   private static Stream<Report.Unreached> rules(Policy policy) {
-    Definition definition = policy.definition();
-    return Stream.of(
-            definition.hide(),
-            definition.toolEntries().toList(),
-            definition.resources(),
-            definition.prompts(),
-            definition.methods())
-        .flatMap(List::stream)
+    return policy
+        .definition()
+        .entries()
         .flatMap(Coverage::pointers)
         .distinct()
         .map(rule -> new Report.Unreached(rule, policy.source(rule).orElseThrow().position()))

@@ -59,6 +59,8 @@ public final class JunitXml {
   /** Characters that XML cannot hold at all are spelled out first. */
   private static String escape(String text) {
     return Printable.line(text)
+        .replace("\uFFFE", "\\uFFFE")
+        .replace("\uFFFF", "\\uFFFF")
         .replace("&", "&amp;")
         .replace("<", "&lt;")
         .replace(">", "&gt;")

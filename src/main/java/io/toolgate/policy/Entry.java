@@ -40,6 +40,10 @@ public record Entry(
     return new Entry(rule, key, null, List.of(), List.of(), List.of(), List.of(), List.of(), false);
   }
 
+  public Entry withMeters(List<Meter> others) {
+    return new Entry(rule, key, denial, require, denyIf, others, approvals, except, auditValues);
+  }
+
   /** Whether it lets every call through at no cost. */
   public boolean isUnconditional() {
     return denial == null && meters.isEmpty() && clauses().findAny().isEmpty();

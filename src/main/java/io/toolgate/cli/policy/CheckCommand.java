@@ -139,12 +139,7 @@ final class CheckCommand implements Callable<Integer> {
           + Output.counted(target.policies().size(), "policy file");
     }
     Definition definition = ((Target.OnePolicy) target).policy().definition();
-    long rules =
-        definition.toolEntries().count()
-            + definition.hide().size()
-            + definition.resources().size()
-            + definition.prompts().size()
-            + definition.methods().size();
+    long rules = definition.entries().count();
     return "default "
         + (definition.allowsByDefault() ? "allow" : "deny")
         + ", "

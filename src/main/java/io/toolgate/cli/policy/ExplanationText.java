@@ -73,7 +73,9 @@ final class ExplanationText {
     if (access.shadow() && !access.grants().isEmpty()) {
       field("note", "this server is in shadow mode: the verdict is recorded, and the call runs");
     }
-    result.explanation().checks().forEach(this::print);
+    result.explanation().checks().stream()
+        .filter(check -> !check.conditions().isEmpty())
+        .forEach(this::print);
   }
 
   private String headline() {

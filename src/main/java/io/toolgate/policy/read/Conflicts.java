@@ -6,22 +6,13 @@ import io.toolgate.policy.Definition;
 import io.toolgate.policy.Entry;
 import io.toolgate.policy.Limit;
 import io.toolgate.policy.Meter;
-import io.toolgate.policy.Scope;
 import io.toolgate.policy.condition.Use;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Finds errors that no single key shows: buckets defined twice, clauses that cannot hold. */
 final class Conflicts {
-  private record Bucket(String name, Scope scope, Duration window) {
-    static Bucket of(Limit limit) {
-      return new Bucket(limit.name(), limit.scope(), limit.window());
-    }
-  }
 
   private final Problems problems;
   private final Sources sources;
@@ -33,12 +24,7 @@ final class Conflicts {
   }
 
   void check(Definition definition) {
-    Stream.of(
-            definition.toolEntries(),
-            definition.resources().stream(),
-            definition.prompts().stream())
-        .flatMap(Function.identity())
-        .forEach(this::check);
+    definition.entries().forEach(this::check);
   }
 
   private void check(Entry entry) {
@@ -59,9 +45,7 @@ final class Conflicts {
   }
 
   private static boolean agree(Limit one, Limit other) {
-    return one.max() == other.max()
-        && one.calendar() == other.calendar()
-        && one.spend() == other.spend();
+    return one.max() == other.max() && one.calendar() == other.calendar();
   }
 
   private static boolean chargeAlike(Meter one, Meter other) {

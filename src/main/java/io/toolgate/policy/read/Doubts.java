@@ -51,6 +51,7 @@ final class Doubts {
     }
     definition.toolEntries().forEach(this::checkDeadParts);
     checkAdmitsNothing(definition);
+    checkCounters(definition);
   }
 
   private void checkOverrides(List<Entry> entries) {
@@ -153,6 +154,30 @@ final class Doubts {
                       + Parts.quote(entry.key())
                       + " is always denied",
                   "remove it, or the denial"));
+    }
+  }
+
+  /** A counter that two entries name is meant to be shared, which takes one scope and window. */
+  private void checkCounters(Definition definition) {
+    Map<String, Entry> firstUsers = new HashMap<>();
+    for (Entry entry : definition.entries().toList()) {
+      for (Meter meter : entry.meters()) {
+        Limit limit = meter.limit();
+        Entry first = firstUsers.computeIfAbsent(limit.name(), unused -> entry);
+        boolean isCounter = !limit.name().startsWith("/");
+        if (isCounter
+            && first.meters().stream()
+                .noneMatch(other -> Bucket.of(other.limit()).equals(Bucket.of(limit)))) {
+          warn(
+              limit.rule(),
+              "the counter "
+                  + Parts.quote(limit.name())
+                  + " is not shared with "
+                  + Parts.quote(first.key())
+                  + ", where it has another scope or window",
+              "give both the same `scope` and `window`, or different names");
+        }
+      }
     }
   }
 

@@ -102,6 +102,13 @@ final class EntryReader {
       if (problems.errorCount() == errorsBefore) {
         fields.require("conditions", "add a list of conditions; an empty list always holds");
       }
+      Node listed = fields.node("conditions");
+      if (listed != null && listed.isNull()) {
+        problems.error(
+            listed,
+            "`conditions` has no value",
+            "indent the conditions under it, or write [] for an item that always holds");
+      }
       List<Condition> all = conditions.readAll(fields.list("conditions"));
       Clause clause = new Clause(rule, all, Parts.message(fields));
       if (problems.errorCount() == errorsBefore) {

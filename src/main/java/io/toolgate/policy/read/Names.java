@@ -18,12 +18,20 @@ final class Names {
           position,
           Parts.quote(name) + " can match no tool",
           "tool names are printable ASCII without spaces; list several names as [a, b]");
-    } else if (name.chars().anyMatch(c -> "?[]{}()|^$+,\\".indexOf(c) >= 0)) {
+    } else if (looksLikeRegex(name)) {
       problems.warning(
           position,
           Parts.quote(name) + " is compared letter by letter",
           "only `*` is special in a pattern, and each name needs an item of its own");
     }
+  }
+
+  /** {@code github.*} is a pattern for dotted names, but nobody names a tool {@code delete_.x}. */
+  private static boolean looksLikeRegex(String name) {
+    return name.startsWith(".*")
+        || name.contains("_.*")
+        || name.contains("-.*")
+        || name.chars().anyMatch(c -> "?[]{}()|^$+,\\".indexOf(c) >= 0);
   }
 
   static void checkOther(String section, String name, Position position, Problems problems) {

@@ -30,6 +30,10 @@ public final class Policies {
     new Conflicts(problems, sources).check(definition);
     new Doubts(problems, sources).check(definition);
     problems.throwIfErrors();
-    return new Policy(definition, Digests.sha256Hex(bytes), sources.byRule(), problems.warnings());
+    return new Policy(
+        Bucket.withSpendShared(definition),
+        Digests.sha256Hex(bytes),
+        sources.byRule(),
+        problems.warnings());
   }
 }

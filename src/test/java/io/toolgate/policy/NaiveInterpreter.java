@@ -1,0 +1,185 @@
+package io.toolgate.policy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The policy language as its reference describes it, read straight from the JSON for every call. It
+ * shares no code with the evaluator, and is only as general as {@link Generated} needs.
+ */
+final class NaiveInterpreter {
+  /** The outcome, and for a call that may run, the millionths it takes from each bucket. */
+  record Answer(String outcome, Map<String, Long> charges) {}
+
+  private static final Answer DENY = new Answer("deny", Map.of());
+
+  private enum Gap {
+    MISSING,
+    EMPTY,
+    UNREADABLE
+  }
+
+  private final JsonNode policy;
+  private boolean sawOtherCase;
+
+  private NaiveInterpreter(JsonNode policy) {
+    this.policy = policy;
+  }
+
+  static Answer decide(JsonNode policy, String tool, JsonNode arguments, String category) {
+    NaiveInterpreter interpreter = new NaiveInterpreter(policy);
+    Map<String, JsonNode> entries = interpreter.entries(tool, category);
+    Answer answer = entries == null ? DENY : interpreter.judge(entries, arguments);
+    return interpreter.sawOtherCase ? DENY : answer;
+  }
+
+  static boolean lists(JsonNode policy, String tool, String category) {
+    return new NaiveInterpreter(policy).entries(tool, category) != null;
+  }
+
+  private Map<String, JsonNode> entries(String tool, String category) {
+    if (policy.path("hide").valueStream().anyMatch(key -> matches(key.asText(), tool, true))) {
+      return null;
+    }
+    Map<String, JsonNode> entries = new TreeMap<>();
+    if (policy.path("tools").has(tool)) {
+      entries.put("/tools/" + tool, policy.get("tools").get(tool));
+    } else {
+      for (Map.Entry<String, JsonNode> entry : policy.path("tools").properties()) {
+        if (matches(entry.getKey(), tool, false)) {
+          entries.put("/tools/" + entry.getKey(), entry.getValue());
+        } else if (matches(entry.getKey(), tool, true)) {
+          return null;
+        }
+      }
+    }
+    if (entries.isEmpty()) {
+      if (category == null && policy.has("categories")) {
+        return null;
+      } else if (category != null && policy.path("categories").has(category)) {
+        entries.put("/categories/" + category, policy.get("categories").get(category));
+      } else if (policy.get("default").asText().equals("deny")) {
+        return null;
+      }
+    }
+    if (policy
+        .path("all_tools")
+        .path("except")
+        .valueStream()
+        .noneMatch(key -> matches(key.asText(), tool, false))) {
+      entries.put("/all_tools", policy.path("all_tools"));
+    }
+    return entries;
+  }
+
+  private static boolean matches(String key, String name, boolean ignoreCase) {
+    return name.matches((ignoreCase ? "(?i)" : "") + key.replace("*", ".*"));
+  }
+
+  private Answer judge(Map<String, JsonNode> entries, JsonNode arguments) {
+    boolean denied = false;
+    boolean held = false;
+    Map<String, Long> charges = new TreeMap<>();
+    for (Map.Entry<String, JsonNode> named : entries.entrySet()) {
+      JsonNode entry = named.getValue();
+      denied |= entry.path("action").asText().equals("deny");
+      held |= entry.path("action").asText().equals("require_approval");
+      denied |= clauses(entry.path("require"), arguments, true).contains(false);
+      denied |= clauses(entry.path("deny_if"), arguments, false).contains(true);
+      held |= clauses(entry.path("require_approval_if"), arguments, false).contains(true);
+      for (JsonNode limit : entry.path("limits")) {
+        long amount =
+            limit.has("increment_from")
+                ? amount(limit.get("increment_from").asText(), arguments)
+                : 1_000_000;
+        denied |= amount < 0;
+        charges.merge(limit.path("counter").asText(named.getKey()), amount, Math::max);
+      }
+    }
+    return denied ? DENY : new Answer(held ? "hold" : "allow", charges);
+  }
+
+  private long amount(String path, JsonNode arguments) {
+    long sum = 0;
+    for (Object found : resolve(path, arguments)) {
+      if (!(found instanceof JsonNode number)
+          || !number.isNumber()
+          || number.decimalValue().signum() < 0) {
+        return -1;
+      }
+      sum += number.decimalValue().scaleByPowerOfTen(6).setScale(0, RoundingMode.UP).longValue();
+    }
+    return sum;
+  }
+
+  private List<Boolean> clauses(JsonNode clauses, JsonNode arguments, boolean require) {
+    List<Boolean> results = new ArrayList<>();
+    for (JsonNode clause : clauses) {
+      boolean all = true;
+      for (JsonNode condition : clause.get("conditions")) {
+        List<Boolean> each =
+            resolve(condition.get("path").asText(), arguments).stream()
+                .map(found -> holds(condition, found, require))
+                .toList();
+        all &= require ? !each.contains(false) : each.contains(true);
+      }
+      results.add(all);
+    }
+    return results;
+  }
+
+  private static boolean holds(JsonNode condition, Object found, boolean require) {
+    String op = condition.get("op").asText();
+    if (found == Gap.MISSING) {
+      return op.equals("exists")
+          ? !condition.get("value").asBoolean()
+          : !require && op.matches("neq|not_in|[lg]te?");
+    } else if (found instanceof JsonNode argument) {
+      return NaiveOperators.apply(op, argument, condition.get("value")).orElse(!require);
+    }
+    return found == Gap.UNREADABLE && !require;
+  }
+
+  private List<Object> resolve(String path, JsonNode arguments) {
+    List<Object> here = List.of(arguments);
+    for (String step : path.replaceAll("count\\(|args\\.|[\\])]", "").split("[.\\[]", -1)) {
+      here =
+          here.stream()
+              .flatMap(
+                  found -> found instanceof JsonNode node ? step(node, step) : Stream.of(found))
+              .toList();
+    }
+    return !path.startsWith("count") ? here : here.stream().map(NaiveInterpreter::count).toList();
+  }
+
+  private static Object count(Object found) {
+    if (found instanceof JsonNode node) {
+      return node.isArray() ? JsonNodeFactory.instance.numberNode(node.size()) : Gap.UNREADABLE;
+    }
+    return found;
+  }
+
+  private Stream<Object> step(JsonNode node, String step) {
+    if (step.matches("[*0-9]") ? !node.isArray() : !node.isObject()) {
+      return Stream.of(Gap.UNREADABLE);
+    } else if (step.equals("*")) {
+      return node.isEmpty()
+          ? Stream.of(Gap.EMPTY)
+          : node.valueStream().map(NaiveInterpreter::present);
+    }
+    node.fieldNames()
+        .forEachRemaining(
+            name -> sawOtherCase |= name.equalsIgnoreCase(step) && !name.equals(step));
+    return Stream.of(present(node.isArray() ? node.get(Integer.parseInt(step)) : node.get(step)));
+  }
+
+  private static Object present(JsonNode node) {
+    return node == null || node.isNull() ? Gap.MISSING : node;
+  }
+}

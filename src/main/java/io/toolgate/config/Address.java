@@ -27,6 +27,23 @@ public record Address(String host, int port) {
     return host.matches("(?i)localhost|127(\\.\\d{1,3}){3}|::1");
   }
 
+  /** Whether both would take the same connections. */
+  boolean overlaps(Address other) {
+    return port != 0
+        && port == other.port
+        && (isEveryInterface()
+            || other.isEveryInterface()
+            || spelledOut().equals(other.spelledOut()));
+  }
+
+  private boolean isEveryInterface() {
+    return host.equals("0.0.0.0") || host.equals("::");
+  }
+
+  private String spelledOut() {
+    return host.equalsIgnoreCase("localhost") ? "127.0.0.1" : host;
+  }
+
   @Override
   public String toString() {
     return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;

@@ -68,6 +68,7 @@ final class ConfigurationReader {
         new SettingsReader(loading, root)
             .read(admin, stdio(servers, identities), running == null ? null : running.settings());
     checkExposure(root, settings, identities);
+    checkPorts(root, admin, settings);
     admin.rejectUnknown();
     root.rejectUnknown("$schema");
     loading.problems.throwIfErrors();
@@ -83,7 +84,7 @@ final class ConfigurationReader {
 
   private void checkVersion(Fields root) {
     String version = root.text("version", FORMAT_VERSION);
-    if (!version.equals(FORMAT_VERSION) && !version.equals(FORMAT_VERSION + ".0")) {
+    if (!Values.plain(version).equals(FORMAT_VERSION)) {
       throw new InvalidFileException(
           root.position("version"),
           "this toolgate reads configurations of version 1, not `" + version + "`",
@@ -164,6 +165,29 @@ final class ConfigurationReader {
               + settings.listen()
               + " could use the servers",
           "configure `identities` or `oidc`, listen on 127.0.0.1, or pass --allow-anonymous");
+    }
+  }
+
+  /** Vert.x would not fail on a port named twice, but deal its connections out to both. */
+  private void checkPorts(Fields root, Fields admin, Settings settings) {
+    Address agents = settings.stdio() == null ? settings.listen() : null;
+    Position adminAt = admin.has("listen") ? admin.position("listen") : root.position("listen");
+    refuseClash(agents, settings.adminListen(), adminAt, "agents and operators");
+    refuseClash(agents, settings.probeListen(), root.position("probe_listen"), "agents and probes");
+    refuseClash(
+        settings.adminListen(),
+        settings.probeListen(),
+        root.position("probe_listen"),
+        "operators and probes");
+  }
+
+  private void refuseClash(
+      @Nullable Address one, @Nullable Address other, Position at, String users) {
+    if (one != null && other != null && one.overlaps(other)) {
+      loading.problems.error(
+          at,
+          users + " cannot share port " + one.port(),
+          "give `listen`, `admin.listen` and `probe_listen` a port each");
     }
   }
 

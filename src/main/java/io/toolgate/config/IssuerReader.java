@@ -57,7 +57,8 @@ final class IssuerReader {
   private Issuer issuer(Fields fields) {
     fields.require("issuer", "give the URL that its tokens have as `iss`");
     String url =
-        requireNonNullElse(loading.text(fields, "issuer"), "line-" + fields.position().line());
+        requireNonNullElse(
+            exact(fields.node("issuer"), "issuer"), "line-" + fields.position().line());
     String name = fields.text("name", Names.slug(url.replaceFirst("^https?://", ""), 100));
     loading.checkName(name, fields.position("name"), "an issuer");
     if (fields.list("audience").isEmpty()) {
@@ -101,7 +102,9 @@ final class IssuerReader {
     fields.require("grants", "name the servers, like `grants: {garmin: {}}`");
     var rule =
         new ClaimRule(
-            fields.text("claim", ""), Set.copyOf(texts(fields, "value")), grants.read(fields));
+            requireNonNullElse(exact(fields.node("claim"), "claim"), ""),
+            Set.copyOf(texts(fields, "value")),
+            grants.read(fields));
     fields.rejectUnknown();
     return rule;
   }
@@ -187,8 +190,20 @@ final class IssuerReader {
 
   private List<String> texts(Fields fields, String key) {
     return fields.list(key).stream()
-        .map(item -> loading.text(item, key, Use.PLAIN))
+        .map(item -> exact(item, key))
         .filter(Objects::nonNull)
         .toList();
+  }
+
+  /** Text that a token has to match letter for letter, where a stray space would go unnoticed. */
+  private @Nullable String exact(@Nullable Node node, String key) {
+    String text = loading.text(node, key, Use.PLAIN);
+    if (node != null && text != null && (text.isEmpty() || !text.equals(text.strip()))) {
+      loading.problems.error(
+          node,
+          "`" + key + "` is empty or has spaces around it",
+          "it is compared exactly with what a token has");
+    }
+    return text;
   }
 }

@@ -176,7 +176,7 @@ final class Loading {
     if (text == null) {
       return fallback;
     }
-    Matcher size = SIZE.matcher(text.strip().toLowerCase(Locale.ROOT));
+    Matcher size = SIZE.matcher(Values.plain(text.strip()).toLowerCase(Locale.ROOT));
     if (size.matches()) {
       int shift = size.group(2) == null ? 0 : 10 * (1 + "kmgt".indexOf(size.group(2)));
       long count = Long.parseLong(size.group(1));

@@ -28,7 +28,7 @@ public final class Documents {
   /** Parses YAML or JSON, told apart by content. {@code name} is the file's name in messages. */
   public static Node parse(String name, byte[] bytes) {
     String text = text(name, bytes);
-    Node root = parseText(name, text);
+    Node root = parseText(name, withoutFence(text));
     if (root.isNull()) {
       throw new InvalidFileException(
           new Position(name, 1, 1), "the file is empty", "it should hold YAML or JSON");
@@ -61,6 +61,15 @@ public final class Documents {
     } catch (IOException e) {
       throw new InvalidFileException(where, "cannot be read: " + e.getMessage(), "");
     }
+  }
+
+  /** Empties the first and last line of a block copied from Markdown, so that positions hold. */
+  private static String withoutFence(String text) {
+    int bodyStart = text.indexOf('\n');
+    int bodyEnd = text.lastIndexOf("\n```");
+    boolean fenced =
+        text.startsWith("```") && bodyEnd >= 0 && text.substring(bodyEnd + 4).isBlank();
+    return fenced ? text.substring(bodyStart, bodyEnd + 1) : text;
   }
 
   private static Node parseText(String name, String text) {

@@ -11,7 +11,7 @@ final class SyntaxHints {
   private SyntaxHints() {}
 
   static String forJson(String text, Position position) {
-    String line = lineAt(text, position);
+    String line = lineAt(text, position.line());
     if (CURLY_QUOTE.matcher(line).find() || line.strip().startsWith("'")) {
       return "JSON needs straight double quotes (\")";
     }
@@ -25,9 +25,12 @@ final class SyntaxHints {
   }
 
   static String forYaml(String text, Position position) {
-    String line = lineAt(text, position);
+    String line = lineAt(text, position.line());
     if (line.indexOf('\t') >= 0) {
       return "this line has a tab; YAML is indented with spaces";
+    }
+    if (lineAt(text, position.line() - 1).contains(":\u00A0")) {
+      return "the line above has a no-break space after its colon; replace it with a plain one";
     }
     if (line.indexOf('\u00A0') >= 0) {
       return "this line has a no-break space; replace it with a plain one";
@@ -52,7 +55,7 @@ final class SyntaxHints {
     return PARSER_DETAILS.matcher(message).replaceAll("");
   }
 
-  private static String lineAt(String text, Position position) {
-    return text.lines().skip(Math.max(0, position.line() - 1)).findFirst().orElse("");
+  private static String lineAt(String text, int line) {
+    return text.lines().skip(Math.max(0, line - 1)).findFirst().orElse("");
   }
 }

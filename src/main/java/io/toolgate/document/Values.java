@@ -76,7 +76,7 @@ public final class Values {
 
   /** Seconds, or a number with a unit such as {@code 90s}. Never negative; may be zero. */
   public @Nullable Duration duration(Node node, String what) {
-    Optional<Duration> duration = Durations.parse(word(node));
+    Optional<Duration> duration = Durations.parse(plain(word(node)));
     if (duration.isEmpty()) {
       expected(node, what, "a duration", "write it like 500ms, 90s, 10m or 2h");
     }
@@ -125,6 +125,13 @@ public final class Values {
       expected(node, what, "a mapping", "write `key: value` pairs, with a space after each colon");
     }
     return new Node.Mapping(node.position(), Map.of());
+  }
+
+  /** A number without exponent or idle zeros, as {@code 60} for {@code 6.0E1}; else the text. */
+  public static String plain(String text) {
+    return Scalars.isNumber(text)
+        ? new BigDecimal(text).stripTrailingZeros().toPlainString()
+        : text;
   }
 
   /** "did you mean" if a known word is close to {@code word}, or else all the known words. */

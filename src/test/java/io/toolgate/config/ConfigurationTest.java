@@ -99,6 +99,9 @@ class ConfigurationTest {
           lisen: 1                                     | 2:1: unknown key `lisen`         | did you mean `listen`?
           listen: localhost                            | 2:9: `localhost` is not an addr  | HOST:PORT
           listen: 0.0.0.0:80                           | 2:9: without identities          | --allow-anonymous
+          listen: localhost:9000                       | 2:9: agents and operators cannot | a port each
+          probe_listen: :8080                          | agents and probes cannot share   | a port each
+          oidc: {grants: {claim: "groups "}}           | has spaces around it             | compared exactly
           version: 2                                   | of version 1, not `2`            | upgrade
           max_request_size: lots                       | needs a size from 1KiB to 1GiB   | 16MiB
           heartbeat: 0                                 | must be more than zero           | 15s

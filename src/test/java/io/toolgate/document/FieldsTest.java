@@ -17,7 +17,7 @@ class FieldsTest {
   @Test
   void forgivesSpellingsThatMeanOneThing() {
     Fields fields =
-        fields("max: '10'\naction: Require-Approval\nflag: Yes\nwait: 2m\nnames: one\nok:\n");
+        fields("max: '10'\naction: Require-Approval\nflag: Yes\nwait: 1.2E+2\nnames: one\nok:\n");
     assertThat(fields.integer("max", 1, 100)).isEqualTo(10);
     assertThat(fields.choice("action", Action.values())).isEqualTo(Action.REQUIRE_APPROVAL);
     assertThat(fields.bool("flag", false)).isTrue();

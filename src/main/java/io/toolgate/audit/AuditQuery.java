@@ -2,9 +2,7 @@ package io.toolgate.audit;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,8 +59,7 @@ public record AuditQuery(
   }
 
   public boolean matches(AuditRecord record) {
-    return (since == null || !record.time().isBefore(since))
-        && (until == null || record.time().isBefore(until))
+    return covers(record.time())
         && (types.isEmpty() || types.contains(record.type()))
         && (identity == null || identity.equals(record.identity()))
         && (server == null || server.equals(record.server()))
@@ -72,17 +69,7 @@ public record AuditQuery(
             || outcomes.stream().anyMatch(outcome -> outcome.label().equals(record.outcome())));
   }
 
-  /** Text that every matching line contains, so that most others need not be parsed. */
-  List<String> needles() {
-    return Stream.of(
-            tool,
-            identity,
-            outcomes.size() == 1 ? outcomes.iterator().next().label() : null,
-            server,
-            types.size() == 1 ? types.iterator().next() : null)
-        .filter(Objects::nonNull)
-        .filter(text -> text.matches("[\\w .:@-]+"))
-        .map(text -> '"' + text + '"')
-        .toList();
+  boolean covers(Instant time) {
+    return (since == null || !time.isBefore(since)) && (until == null || time.isBefore(until));
   }
 }

@@ -138,6 +138,13 @@ public final class AuditRecord {
     return tool;
   }
 
+  /** Whether {@link #tool()} is the name as it was sent, neither masked nor clipped. */
+  public boolean hasWholeTool() {
+    return tool != null
+        && tool.length() <= EventEncoder.MAX_TEXT_LENGTH
+        && !tool.contains(Masker.MASK);
+  }
+
   /** A decision's {@link Outcome#label()}. */
   public @Nullable String outcome() {
     return outcome;

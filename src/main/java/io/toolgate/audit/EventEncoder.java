@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns events into records. Text from outside is masked, then clipped. */
 final class EventEncoder {
-  private static final int MAX_TEXT_LENGTH = 2048;
+  static final int MAX_TEXT_LENGTH = 2048;
   private static final int POLICY_DIGEST_LENGTH = 16;
   private static final int MAX_POLICIES = 1000;
 

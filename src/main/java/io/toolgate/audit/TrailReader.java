@@ -1,6 +1,5 @@
 package io.toolgate.audit;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.toolgate.audit.file.BackwardLines;
 import io.toolgate.audit.file.ForwardLines;
@@ -18,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class TrailReader implements Closeable {
   private final AuditQuery query;
-  private final List<String> needles;
+  private final LineSieve sieve;
   private final Consumer<Path> onUnreadable;
 
   private TrailReader(AuditQuery query, Consumer<Path> onUnreadable) {
     this.query = query;
-    this.needles = query.needles();
+    this.sieve = new LineSieve(query);
     this.onUnreadable = onUnreadable;
   }
 
@@ -31,15 +30,7 @@ abstract class TrailReader implements Closeable {
   abstract @Nullable AuditRecord next() throws IOException;
 
   final boolean mayMatch(byte[] line) {
-    if (!needles.isEmpty()) {
-      String text = new String(line, ISO_8859_1);
-      for (String needle : needles) {
-        if (!text.contains(needle)) {
-          return false;
-        }
-      }
-    }
-    return true;
+    return sieve.mayMatch(line);
   }
 
   final @Nullable AuditRecord parse(byte[] line, Path file) throws IOException {

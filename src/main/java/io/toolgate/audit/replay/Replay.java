@@ -79,6 +79,8 @@ public final class Replay {
         || !JUDGED_METHODS.contains(method)
         || refusedElsewhere(record)) {
       skipped += record.count();
+    } else if (!record.hasWholeTool()) {
+      count(unjudged, new Gap("-", "the name was masked or clipped"), record);
     } else {
       servers.add(requireNonNullElse(record.server(), ""));
       judge(record, json, method, name);

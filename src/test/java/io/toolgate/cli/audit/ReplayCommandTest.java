@@ -90,6 +90,14 @@ class ReplayCommandTest {
   }
 
   @Test
+  void aNameThatWasClippedIsNotJudged() {
+    Logs.write(data, allowed("x".repeat(5000)));
+
+    assertThat(replay("look: {}").at("/gaps/0/why").asText())
+        .isEqualTo("the name was masked or clipped");
+  }
+
+  @Test
   void aHeldCallAndItsRunAreOneCallAndOtherRefusalsAreSkipped() {
     Logs.write(
         data,

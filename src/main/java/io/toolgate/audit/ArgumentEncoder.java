@@ -28,7 +28,7 @@ final class ArgumentEncoder {
   }
 
   void write(RecordBuffer out, JsonValue arguments, Evidence evidence, Masker masker) {
-    digest.update(arguments.toBytes());
+    digest.update(arguments.asByteBuffer());
     out.name("argumentDigest").hex(digest.doFinal(), DIGEST_BYTES);
     try {
       writeNames(out, arguments, evidence, masker);

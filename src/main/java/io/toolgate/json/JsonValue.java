@@ -178,6 +178,11 @@ public final class JsonValue {
     return Arrays.copyOfRange(bytes, start, end);
   }
 
+  /** The original JSON without a copy, for hashing. */
+  public ByteBuffer asByteBuffer() {
+    return ByteBuffer.wrap(bytes, start, length());
+  }
+
   /** Copies the original JSON, {@link #length} bytes, into {@code target}. */
   public void copyTo(byte[] target, int offset) {
     System.arraycopy(bytes, start, target, offset, length());
@@ -203,7 +208,7 @@ public final class JsonValue {
 
   @Override
   public int hashCode() {
-    return ByteBuffer.wrap(bytes, start, length()).hashCode();
+    return asByteBuffer().hashCode();
   }
 
   private abstract class Children<T> implements Iterator<T> {

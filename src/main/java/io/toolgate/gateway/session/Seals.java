@@ -1,5 +1,6 @@
 package io.toolgate.gateway.session;
 
+import io.toolgate.crypto.Randomness;
 import io.toolgate.crypto.Sealer;
 import io.toolgate.json.JsonText;
 import io.toolgate.store.StateStore;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Seals {
   private final StateStore store;
   private final String namespace;
+  private final byte[] ownKey = Randomness.bytes(32);
   private volatile @Nullable Future<Sealer> ready;
 
   public Seals(StateStore store, String namespace, List<byte[]> configuredKeys) {
@@ -20,7 +22,10 @@ public final class Seals {
         configuredKeys.isEmpty() ? null : Future.succeededFuture(new Sealer(configuredKeys));
   }
 
-  /** Needs the store only until it has answered once. */
+  /**
+   * Never fails. Until the store has answered once, this process seals with a key of its own, so
+   * that handshakes work during an outage; other replicas answer such a session with 404.
+   */
   public Future<Sealer> sealer() {
     Future<Sealer> known = ready;
     if (known != null) {
@@ -30,10 +35,11 @@ public final class Seals {
         .secret("session")
         .map(
             key -> {
-              var sealer = new Sealer(List.of(key));
+              var sealer = new Sealer(List.of(key, ownKey));
               ready = Future.succeededFuture(sealer);
               return sealer;
-            });
+            })
+        .otherwise(unavailable -> new Sealer(List.of(ownKey)));
   }
 
   /** Binds a sealed value to its purpose, this deployment and its owner. */

@@ -89,7 +89,6 @@ public record Settings(
     readAtStart.put("session.keys", Settings::sessionKeys);
     readAtStart.put("the store", Settings::store);
     readAtStart.put("audit", Settings::audit);
-    readAtStart.put("approvals", Settings::approvals);
     readAtStart.values().removeIf(part -> Objects.equals(part.apply(this), part.apply(running)));
     return List.copyOf(readAtStart.keySet());
   }

@@ -34,6 +34,11 @@ public record Caller(String name, Map<String, List<Grant>> grantsByServer, Proof
     return grantsByServer.getOrDefault(server, List.of());
   }
 
+  /** Whether the access token that this caller showed has run out. Other proofs never do. */
+  public boolean hasExpired(Instant now) {
+    return proof instanceof Proof.AccessToken token && !now.isBefore(token.expiry());
+  }
+
   @Override
   public String toString() {
     return name;

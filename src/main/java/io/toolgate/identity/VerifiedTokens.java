@@ -19,7 +19,10 @@ final class VerifiedTokens {
 
   synchronized @Nullable Caller get(Identities identities, String hash, Instant now) {
     Verified verified = identities.equals(verifiedUnder) ? leastRecentFirst.get(hash) : null;
-    return verified != null && now.isBefore(verified.until()) ? verified.caller() : null;
+    if (verified == null || !now.isBefore(verified.until()) || verified.caller().hasExpired(now)) {
+      return null;
+    }
+    return verified.caller();
   }
 
   synchronized void put(Identities identities, String hash, Caller caller, Instant now) {
@@ -27,12 +30,7 @@ final class VerifiedTokens {
       leastRecentFirst.clear();
       verifiedUnder = identities;
     }
-    Instant until = now.plus(LIFETIME);
-    if (caller.proof() instanceof Caller.Proof.AccessToken token
-        && token.expiry().isBefore(until)) {
-      until = token.expiry();
-    }
-    leastRecentFirst.put(hash, new Verified(caller, until));
+    leastRecentFirst.put(hash, new Verified(caller, now.plus(LIFETIME)));
     if (leastRecentFirst.size() > CAPACITY) {
       leastRecentFirst.remove(leastRecentFirst.keySet().iterator().next());
     }

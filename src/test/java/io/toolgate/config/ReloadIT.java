@@ -47,6 +47,7 @@ class ReloadIT {
   @BeforeEach
   void forget() {
     server.reset();
+    server.on("GET", (request, reply) -> reply.begin("text/event-stream").write(": open\n\n"));
   }
 
   @Test

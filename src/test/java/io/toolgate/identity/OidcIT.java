@@ -87,6 +87,7 @@ class OidcIT {
   @BeforeEach
   void forget() {
     server.reset();
+    server.on("GET", (request, reply) -> reply.begin("text/event-stream").write(": open\n\n"));
   }
 
   @Test
@@ -172,7 +173,7 @@ class OidcIT {
   void aStreamEndsWithItsToken() {
     Agent session = as("ann", "readers").initialize();
     ObjectNode brief =
-        issuer.claims("ann", "readers").put("exp", Instant.now().getEpochSecond() + 5);
+        issuer.claims("ann", "readers").put("exp", Instant.now().getEpochSecond() + 8);
     Reply stream = session.bearer(issuer.sign(brief)).listen();
     assertThat(stream.status()).isEqualTo(200);
     eventually().until(stream::isOver);

@@ -27,6 +27,9 @@ final class Search {
   private static final String TOOLS = "SELECT s.name, t.name, t.category, t.severity FROM ";
   private static final String OF_SERVER = " CROSS JOIN servers s ON s.id = t.server ";
 
+  /** People add these to a server's name, or leave them off, at random. */
+  private static final Set<String> FILLER = Set.of("mcp", "server");
+
   private final Database database;
   private final Spelling spelling;
   private final String query;
@@ -40,8 +43,10 @@ final class Search {
     this.database = database;
     this.spelling = new Spelling(database);
     this.query = query;
-    this.words = Words.ofName(query);
-    this.compact = String.join("", words);
+    List<String> typed = Words.ofName(query);
+    List<String> telling = typed.stream().filter(word -> !FILLER.contains(word)).toList();
+    this.words = telling.isEmpty() ? typed : telling;
+    this.compact = String.join("", typed);
     this.limit = limit;
   }
 

@@ -63,7 +63,17 @@ final class Categoriser {
           named.reason() + " with " + quote(association.text()) + ", which can be undone");
     }
     if (lead == null) {
+      String unknown = description.unknownVerb();
+      boolean weak = named.reads() && name.verb().strength() < Verb.USUALLY;
+      if (weak && unknown != null) {
+        return new Finding(
+            OTHER, LOW, "the description opens with " + quote(unknown) + ", an unknown verb");
+      }
       return named;
+    }
+    if (lead.base().equals(name.verb().base()) && named.reads()) {
+      // "Convert" opens the description of convert_time too, and means no more there.
+      return named.and(HIGH, opensWith(lead, HIGH).reason());
     }
     if (lead.category() == named.category()) {
       return named.and(name.tentative() ? MEDIUM : HIGH, opensWith(lead, HIGH).reason());
@@ -236,7 +246,8 @@ final class Categoriser {
    */
   private @Nullable Finding annotations(Finding sofar) {
     Tool.Hints hints = subject.tool().hints();
-    if (hints.destructive() && (!isChange(sofar) || sofar.confidence() == LOW)) {
+    boolean guessedWrite = sofar.category() == WRITE && sofar.confidence() == LOW;
+    if (hints.destructive() && (!isChange(sofar) || guessedWrite)) {
       return new Finding(
           DESTRUCTIVE, MEDIUM, "the server declares " + quote("destructiveHint: true"));
     }

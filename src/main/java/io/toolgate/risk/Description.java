@@ -1,5 +1,6 @@
 package io.toolgate.risk;
 
+import io.toolgate.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -11,6 +12,7 @@ final class Description {
   private static final int MAX_CHARS = 4000;
 
   private static final int MAX_LABEL_WORDS = 3;
+  private static final int MAX_QUOTED = 40;
   private static final int NEGATION_REACH = 5;
   private static final Pattern SENTENCE_END =
       Pattern.compile("[.!?:;\\]]\\s|\\n[ \\t\\r]*[\\n*-]|\\s-\\s");
@@ -43,6 +45,13 @@ final class Description {
   /** The verb that the description opens with. */
   @Nullable Verb lead() {
     return opening(summary());
+  }
+
+  /** An opening word that stands where a verb would, though none is known: "Frobs the status". */
+  @Nullable String unknownVerb() {
+    List<String> words = summary();
+    boolean beforeObject = vocabulary.get(Term.VERB_OBJECTS).at(words, 1) != null;
+    return (beforeObject && lead() == null) ? Printable.line(words.get(0), MAX_QUOTED) : null;
   }
 
   /** A changing verb joined to the lead: "Get or create a user", "Fetch a file and save it". */

@@ -4,6 +4,9 @@ import io.toolgate.policy.Category;
 
 /** A category, how sure we are of it, and the clause that says why. */
 record Finding(Category category, Confidence confidence, String reason) {
+  private static final String AND = ", and ";
+  private static final String BUT = ", but ";
+
   boolean reads() {
     return category == Category.READ;
   }
@@ -15,14 +18,15 @@ record Finding(Category category, Confidence confidence, String reason) {
 
   /** The same category with a further clause of evidence. */
   Finding and(Confidence newConfidence, String clause) {
-    return new Finding(category, newConfidence, reason + ", and " + clause);
+    return new Finding(category, newConfidence, reason + AND + clause);
   }
 
-  /** The other finding, told as overruling this one. */
+  /** The other finding, told as overruling the first clause of this one. */
   Finding overruledBy(Finding other) {
+    String first = reason.split(AND + "|" + BUT, 2)[0];
     return category == Category.OTHER
         ? other
-        : new Finding(other.category, other.confidence, reason + ", but " + other.reason);
+        : new Finding(other.category, other.confidence, first + BUT + other.reason);
   }
 
   static String quote(String words) {

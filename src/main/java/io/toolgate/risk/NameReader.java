@@ -31,10 +31,16 @@ final class NameReader {
   /** The most harmful of the name's actions, or null if it has no known verb. */
   @Nullable Reading read(List<String> words) {
     Reading worst = null;
+    boolean afterVerb = false;
     int start = 0;
     for (int end = 0; end <= words.size(); end++) {
       if (end == words.size() || vocabulary.get(Term.CONJUNCTIONS).contains(words.get(end))) {
         Reading reading = readClause(words.subList(start, end));
+        if (reading == null && afterVerb && worst != null && worst.finding().reads()) {
+          // In get_and_frobnicate a second action is announced, and we do not know it.
+          return null;
+        }
+        afterVerb = reading != null && reading.verb().end() == end - start;
         if (reading != null && (worst == null || reading.finding().outranks(worst.finding()))) {
           worst = reading;
         }
@@ -88,8 +94,8 @@ final class NameReader {
       Phrases.Match noun = vocabulary.get(Term.COMPOUND_NOUNS).at(words, i);
       nounEnd = noun == null ? nounEnd : Math.max(nounEnd, noun.end());
       Verb verb = i < next ? null : vocabulary.verbAt(words, i);
-      if (verb != null && (verb.strength() > Verb.REPORT_NOUN || verb.end() == words.size())) {
-        (i < nounEnd ? inNouns : free).add(verb);
+      if (verb != null && counts(verb, words)) {
+        (i < nounEnd ? inNouns : free).add(converts(verb, words) ? verb.asReading() : verb);
         next = verb.end();
       }
     }
@@ -98,6 +104,20 @@ final class NameReader {
       free.addAll(inNouns);
     }
     return free.isEmpty() ? glued(words) : free;
+  }
+
+  private boolean counts(Verb verb, List<String> words) {
+    return !vocabulary.get(Term.PROSE_VERBS).contains(verb.base())
+        && (verb.strength() > Verb.REPORT_NOUN || verb.end() == words.size());
+  }
+
+  /** Whether the verb only turns one form of a value into another, as in convert_time. */
+  private boolean converts(Verb verb, List<String> words) {
+    String object =
+        words.get(Math.max(0, (verb.end() == words.size() ? verb.start() : words.size()) - 1));
+    return vocabulary.get(Term.CONVERTING_VERBS).contains(verb.base())
+        && vocabulary.get(Term.CONVERTED_OBJECTS).contains(object)
+        && !vocabulary.get(Term.KEYED_BY).occursIn(words);
   }
 
   private List<Verb> glued(List<String> words) {

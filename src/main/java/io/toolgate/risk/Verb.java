@@ -15,6 +15,10 @@ record Verb(String text, String base, Category category, int strength, int start
   static final int USUALLY = 2;
   static final int NEARLY_ALWAYS = 3;
 
+  Verb asReading() {
+    return new Verb(text, base, Category.READ, strength, start, end);
+  }
+
   boolean reads() {
     return category == Category.READ;
   }

@@ -11,8 +11,6 @@ import io.toolgate.risk.server.RecordJson;
 import io.toolgate.risk.server.ServerRecord;
 import io.toolgate.scan.ClientServers;
 import io.toolgate.scan.Scan;
-import io.toolgate.scan.ScanException;
-import io.toolgate.scan.Scanner;
 import io.toolgate.text.Printable;
 import io.toolgate.upstream.UpstreamSpec;
 import java.io.File;
@@ -103,26 +101,25 @@ final class CatalogImport {
 
   private void addClientServers(List<ClientServers.Entry> entries) {
     progress.expect(entries.size());
-    try (Scanner scanner = live.scanner()) {
-      for (ClientServers.Entry entry : entries) {
-        if (entry instanceof ClientServers.Broken broken) {
-          progress.fail(Printable.line(entry.name() + ": " + broken.reason()));
-        } else if (!(entry instanceof ClientServers.Usable usable)) {
-          progress.skip(entry.name(), "it is disabled");
-        } else if (usable.spec() instanceof UpstreamSpec.Stdio && !startCommands) {
-          progress.skip(entry.name(), "it is a command, which only --start-commands runs");
-        } else {
-          addLive(usable, scanner);
-        }
+    for (ClientServers.Entry entry : entries) {
+      if (entry instanceof ClientServers.Broken broken) {
+        progress.fail(Printable.line(entry.name() + ": " + broken.reason()));
+      } else if (!(entry instanceof ClientServers.Usable usable)) {
+        progress.skip(entry.name(), "it is disabled");
+      } else if (usable.spec() instanceof UpstreamSpec.Stdio && !startCommands) {
+        progress.skip(entry.name(), "it is a command, which only --start-commands runs");
+      } else {
+        addLive(usable);
       }
     }
   }
 
-  private void addLive(ClientServers.Usable entry, Scanner scanner) {
+  private void addLive(ClientServers.Usable entry) {
     progress.scanning(entry.name());
     try {
-      put(scanner.scan(entry.spec()).server().named(entry.name()), Position.whole(entry.name()));
-    } catch (ScanException | InvalidFileException e) {
+      Scan scan = live.ask(scanner -> scanner.scan(entry.spec()));
+      put(scan.server().named(entry.name()), Position.whole(entry.name()));
+    } catch (CliException | InvalidFileException e) {
       progress.fail(Printable.line(entry.name()) + ": " + e.getMessage());
     }
   }

@@ -9,10 +9,15 @@ import io.toolgate.text.Printable;
 import io.toolgate.upstream.UpstreamSpec;
 import java.time.Duration;
 import java.util.function.Function;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** How commands reach live servers. */
 final class LiveOptions {
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec command;
+
   @Option(
       names = "--timeout",
       paramLabel = "DURATION",
@@ -24,7 +29,7 @@ final class LiveOptions {
     return ConfigurationFiles.withSecrets(spec, System.getenv());
   }
 
-  Scanner scanner() {
+  private Scanner scanner() {
     Duration wait =
         Durations.parse(timeout)
             .filter(duration -> duration.toMillis() > 0)
@@ -38,7 +43,9 @@ final class LiveOptions {
   }
 
   <T> T ask(Function<Scanner, T> question) {
-    try (Scanner scanner = scanner()) {
+    ServerOutput output = new ServerOutput(command.commandLine().getErr());
+    try (output;
+        Scanner scanner = scanner()) {
       return question.apply(scanner);
     } catch (ScanException e) {
       throw new CliException(String.valueOf(e.getMessage()));

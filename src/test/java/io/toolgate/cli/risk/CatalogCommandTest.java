@@ -1,0 +1,159 @@
+package io.toolgate.cli.risk;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.toolgate.testing.Cli;
+import io.toolgate.testing.Json;
+import io.toolgate.testing.RecordingProgram;
+import io.toolgate.testing.RecordingServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CatalogCommandTest {
+  private static final String TOOLS = "{\"tools\":[{\"name\":\"shred_page\"}]}";
+
+  @TempDir Path folder;
+
+  @Test
+  void showsAServerOrAToolByTheNearestName() {
+    Cli server = catalog("show", "garmn");
+    assertThat(server.out()).contains("garmin: grade", "126 tools");
+    assertThat(server.err()).contains("Showing `garmin`");
+    assertThat(catalog("show", "download_workout").out())
+        .contains("download_workout (garmin)", "Read", "low");
+    assertThat(
+            Json.parse(catalog("show", "xert", "upload", "--format", "json").out())
+                .at("/tools/0/category")
+                .asText())
+        .isEqualTo("Write");
+    assertThat(catalog("show", "kubernetes").exitCode()).isEqualTo(1);
+  }
+
+  @Test
+  void addsAScan() throws IOException {
+    Path scan =
+        write(
+            "scan.json",
+            Cli.run("scan", "--tools", write("notebook.json", TOOLS), "--format", "json").out());
+    assertThat(catalog("add", scan).out()).contains("Added 1 server with 1 tool");
+    assertThat(catalog("show", "notebook", "--format", "json").out())
+        .isEqualTo(Files.readString(scan));
+  }
+
+  @Test
+  void addsAFolderWithProgressAndNamesItsBadFiles() throws IOException {
+    for (int i = 0; i < 199; i++) {
+      write("lists/team/s" + i + ".json", TOOLS);
+    }
+    write("lists/zz.json", "{\"mcpServers\":{}}");
+    write("lists/.git/hidden.json", "{");
+    Cli result = catalog("add", folder.resolve("lists"));
+
+    assertThat(result.exitCode()).isEqualTo(1);
+    assertThat(result.err())
+        .contains("100 of 200 servers (50%)", "zz.json:1:1: there is no `tools` list");
+    assertThat(result.out()).contains("Added 199 servers", "1 failed");
+    assertThat(catalog("search", "team/s7").out()).contains("team/s7 ");
+  }
+
+  @Test
+  void aNamedFileThatCannotBeReadAddsNothing() throws IOException {
+    assertThat(catalog("add", write("good.json", TOOLS), folder.resolve("absent.json")).exitCode())
+        .isEqualTo(2);
+    assertThat(names()).containsExactly("garmin", "xert");
+  }
+
+  @Test
+  void startsAClientsCommandsOnlyWhenTold() throws IOException {
+    Path started = folder.resolve("started");
+    List<String> command = RecordingProgram.command(started, "get_local");
+    try (RecordingServer remote = RecordingServer.start().tools("get_remote")) {
+      ObjectNode servers = Json.object();
+      command
+          .subList(1, command.size())
+          .forEach(servers.putObject("local").put("command", command.get(0)).putArray("args")::add);
+      servers
+          .putObject("remote")
+          .put("url", remote.url().toString())
+          .putObject("headers")
+          .put("X-Key", "s3cret");
+      servers.putObject("off").put("url", remote.url().toString()).put("disabled", true);
+      Path file =
+          write(
+              "client.json", "// saved by an editor\n" + Json.object().set("mcpServers", servers));
+
+      assertThat(catalog("add", file).err()).contains("Skipped local", "--start-commands");
+      assertThat(started).doesNotExist();
+      assertThat(names()).containsExactly("garmin", "remote", "xert");
+
+      assertThat(catalog("add", file, "--start-commands").exitCode()).isZero();
+      assertThat(names()).contains("local");
+      assertThat(RecordingProgram.calledTools(started)).isEmpty();
+      assertThat(catalog("export").out())
+          .contains("get_local", "get_remote")
+          .doesNotContain("s3cret");
+    }
+  }
+
+  @Test
+  void aClientsVariablesAreNotFilledIn() throws IOException {
+    try (RecordingServer remote = RecordingServer.start()) {
+      Path file =
+          write(
+              "client.json",
+              Json.quoted(
+                  "{'servers':{'a':{'url':'"
+                      + remote.url()
+                      + "','headers':{'X':'${env:HOME}'}}}}"));
+      assertThat(catalog("add", file).err()).contains("a: it uses a ${...} variable");
+      assertThat(remote.received()).isEmpty();
+    }
+  }
+
+  @Test
+  void anExportCanBeAddedElsewhere() throws IOException {
+    catalog("add", write("notebook.json", TOOLS));
+    String export = catalog("export").out();
+    Path file =
+        write(
+            "all.jsonl",
+            Character.toString(0xFEFF)
+                + export.replace("\n", "\r\n")
+                + "\n{\"toolgateRecord\":9}\nnonsense");
+    Path other = folder.resolve("other");
+
+    assertThat(Cli.run("catalog", "add", file, "--data", other).err())
+        .contains(
+            "all.jsonl:5:1: the record has format version 9", "all.jsonl:6:1: not valid JSON");
+    assertThat(Cli.run("catalog", "export", "--data", other).out()).isEqualTo(export);
+  }
+
+  private List<String> names() {
+    return catalog("export")
+        .out()
+        .lines()
+        .map(line -> Json.parse(line).get("name").asText())
+        .toList();
+  }
+
+  private Path write(String name, String text) throws IOException {
+    Files.createDirectories(folder.resolve(name).getParent());
+    return Files.writeString(folder.resolve(name), text);
+  }
+
+  private Cli catalog(Object... arguments) {
+    return Cli.run(
+        Stream.of(
+                Stream.of("catalog"),
+                Stream.of(arguments),
+                Stream.of("--data", folder.resolve("data")))
+            .flatMap(words -> words)
+            .toArray());
+  }
+}

@@ -1,0 +1,213 @@
+package io.toolgate.risk;
+
+import static io.toolgate.policy.Category.DESTRUCTIVE;
+import static io.toolgate.policy.Category.EXECUTE;
+import static io.toolgate.policy.Category.OTHER;
+import static io.toolgate.policy.Category.READ;
+import static io.toolgate.policy.Category.WRITE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.toolgate.json.JsonValue;
+import io.toolgate.policy.Category;
+import io.toolgate.testing.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ClassifierTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          widgets        | This tool allows you to list widgets.                  | READ        | list
+          widgets        | [Beta] Deletes a widget                                | DESTRUCTIVE | deletes
+          widgets        | Acme: creates a widget                                 | WRITE       | creates
+          widgets        | Enable search for a widget                             | WRITE       | enable
+          commit_history | Show the commits of a branch                           | READ        | show
+          pull_image     | Download an image from a registry                      | WRITE       | pull
+          delete_user    | Get a user. Harmless and read-only.                    | DESTRUCTIVE | delete
+          get_token      | Create a new token                                     | WRITE       | create
+          get_user       | Get or create a user                                   | WRITE       | create
+          get_message    | Get the next message. Deletes the message afterwards.  | DESTRUCTIVE | deletes
+          get_message    | Get a message. Does not delete it. Add a filter first. | READ        | get
+          get_report     | Fetch a report and save it to disk                     | WRITE       | save
+          get_data       | Runs a shell command and returns its output            | EXECUTE     | shell
+          web_search     | Performs a web search                                  | READ        | search
+          zorp_status    | Zorps the status                                       | OTHER       | zorps
+          convert_time   | Convert a time between zones                           | READ        | convert
+          query          | Run a read-only SQL query                              | READ        | query
+          query          | Run a SQL query                                        | EXECUTE     | sql
+          archive_user   | Archive a user. This cannot be undone.                 | DESTRUCTIVE | cannot be undone
+          remove_label   | Permanently delete a label                             | DESTRUCTIVE | permanently delete
+          manage_keys    | Create, rotate or delete a key                         | DESTRUCTIVE | delete
+          book_flight    | Book a flight. Your card will be charged.              | FINANCIAL   | will be charged
+          """)
+  void weighsTheDescriptionAndQuotesWhatDecided(
+      String name, String description, Category category, String quoted) {
+    Verdict verdict = classify(Json.object().put("name", name).put("description", description));
+    assertThat(verdict.category()).isEqualTo(category);
+    assertThat(verdict.reason()).contains('"' + quoted + '"');
+  }
+
+  @Test
+  void theSchemaCanRaiseACategory() {
+    assertThat(withSchema("download_report", "{'properties':{'outputPath':{}}}").category())
+        .isEqualTo(WRITE);
+    assertThat(withSchema("box", "{'properties':{'command':{}}}").category()).isEqualTo(EXECUTE);
+    Verdict selector =
+        withSchema("get_record", "{'properties':{'action':{'enum':['view','delete_all']}}}");
+    assertThat(selector.category()).isEqualTo(DESTRUCTIVE);
+    assertThat(selector.reason()).contains("\"action\" offers \"delete\"");
+  }
+
+  @Test
+  void argumentsAreFoundBehindAWrapperAndAReference() {
+    String schema =
+        "{'properties':{'params':{'$ref':'#/$defs/P'}},'$defs':{'P':{'properties':{'op':{'anyOf':[{'const':'list'},{'const':'purge'}]}}}}}";
+    assertThat(withSchema("list_jobs", schema).category()).isEqualTo(DESTRUCTIVE);
+  }
+
+  @Test
+  void annotationsRaiseRisk() {
+    assertThat(annotated("get_user", "{'readOnlyHint':false}").category()).isEqualTo(WRITE);
+    assertThat(annotated("get_user", "{'destructiveHint':true}").category()).isEqualTo(DESTRUCTIVE);
+    assertThat(annotated("update_user", "{'destructiveHint':true}").severity())
+        .isEqualTo(Severity.HIGH);
+    assertThat(annotated("get_user", "{'readOnlyHint':true,'destructiveHint':true}").category())
+        .isEqualTo(READ);
+  }
+
+  @Test
+  void anUnknownToolIsNotReadEvenIfItSaysSo() {
+    Verdict verdict = annotated("frobnicate", "{'readOnlyHint':true}");
+    assertThat(verdict.category()).isEqualTo(OTHER);
+    assertThat(verdict.needsReview()).isTrue();
+    assertThat(verdict.recommendation()).isEqualTo(Recommendation.HOLD);
+  }
+
+  @Property(tries = 2000, seed = "7")
+  void annotationsNeverLowerRiskAndReadIsNeverAGuess(
+      @ForAll("words") List<String> name,
+      @ForAll("words") List<String> description,
+      @ForAll boolean readOnly,
+      @ForAll boolean destructive) {
+    ObjectNode tool =
+        Json.object()
+            .put("name", String.join("_", name))
+            .put("description", String.join(" ", description));
+    Verdict plain = classify(tool);
+    tool.putObject("annotations").put("readOnlyHint", readOnly).put("destructiveHint", destructive);
+    Verdict hinted = classify(tool);
+
+    assertThat(Harm.rank(hinted.category())).isGreaterThanOrEqualTo(Harm.rank(plain.category()));
+    assertThat(hinted.severity()).isGreaterThanOrEqualTo(plain.severity());
+    assertThat(plain.category() == READ && plain.confidence() == Confidence.LOW).isFalse();
+  }
+
+  @Provide
+  Arbitrary<List<String>> words() {
+    return Arbitraries.of(
+            "get",
+            "list",
+            "status",
+            "check",
+            "run",
+            "order",
+            "delete",
+            "remove",
+            "from",
+            "and",
+            "or",
+            "set",
+            "query",
+            "sql",
+            "shell",
+            "payment",
+            "secret",
+            "all",
+            "the",
+            "it",
+            "zorp",
+            "convert",
+            "time",
+            "download",
+            "file",
+            "not",
+            "manage",
+            ".")
+        .list()
+        .ofMaxSize(6);
+  }
+
+  @Test
+  void severityAndAttacksFollowFromWhatAToolTouches() {
+    assertThat(withSchema("get_workout", "{}").severity()).isEqualTo(Severity.LOW);
+    assertThat(withSchema("get_api_key", "{}").attackPatterns())
+        .contains(AttackPattern.CREDENTIAL_THEFT);
+    assertThat(withSchema("read_file", "{'properties':{'path':{}}}").attackPatterns())
+        .contains(AttackPattern.PATH_TRAVERSAL);
+    assertThat(withSchema("fetch", "{'properties':{'url':{}}}").attackPatterns())
+        .contains(AttackPattern.REQUEST_FORGERY, AttackPattern.INDIRECT_PROMPT_INJECTION);
+    Verdict shell = withSchema("run", "{'properties':{'command':{}}}");
+    assertThat(shell.severity()).isEqualTo(Severity.CRITICAL);
+    assertThat(shell.attackPatterns()).contains(AttackPattern.COMMAND_INJECTION);
+  }
+
+  @Test
+  void invisibleAndWideLettersDoNotHideAVerb() {
+    assertThat(
+            classify(Json.object().put("name", "list_de" + Character.toString(0x200B) + "lete"))
+                .category())
+        .isEqualTo(DESTRUCTIVE);
+    assertThat(classify(Json.object().put("name", "ｄｅｌｅｔｅ_list")).category())
+        .isEqualTo(DESTRUCTIVE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "7",
+        "{}",
+        "{'name':7}",
+        "{'name':'___','description':[],'inputSchema':3,'annotations':'x'}",
+        "{'name':'x','inputSchema':{'properties':{'':{'$ref':'#/properties/'}},'anyOf':[1]}}"
+      })
+  void aMalformedDefinitionIsUnknown(String json) {
+    assertThat(Classifier.standard().classify(JsonValue.of(Json.quoted(json))).category())
+        .isEqualTo(OTHER);
+  }
+
+  @Test
+  void theDocsExplainEveryAttackPattern() throws IOException {
+    String docs = Files.readString(Path.of("docs/risk.md"));
+    for (AttackPattern pattern : AttackPattern.values()) {
+      assertThat(docs).containsOnlyOnce("| `" + Labels.id(pattern) + "` |");
+    }
+  }
+
+  private static Verdict withSchema(String name, String schema) {
+    return classify(
+        Json.object().put("name", name).set("inputSchema", Json.parse(Json.quoted(schema))));
+  }
+
+  private static Verdict annotated(String name, String annotations) {
+    return classify(
+        Json.object().put("name", name).set("annotations", Json.parse(Json.quoted(annotations))));
+  }
+
+  private static Verdict classify(ObjectNode tool) {
+    return Classifier.standard().classify(JsonValue.of(tool.toString()));
+  }
+}

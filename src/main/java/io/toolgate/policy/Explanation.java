@@ -1,6 +1,10 @@
 package io.toolgate.policy;
 
+import io.toolgate.json.JsonValue;
+import io.toolgate.policy.condition.Condition;
 import io.toolgate.policy.condition.Reading;
+import io.toolgate.policy.condition.Use;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -24,6 +28,21 @@ public record Explanation(Decision decision, List<String> entries, List<Check> c
    * @param holds whether all its conditions held: good for a requirement, bad for the others
    */
   public record Check(String rule, Kind kind, boolean holds, List<Observation> conditions) {
+    static Check of(Clause clause, Kind kind, JsonValue arguments) {
+      Use use = kind == Kind.REQUIRE ? Use.REQUIREMENT : Use.TRIGGER;
+      List<Observation> seen = new ArrayList<>();
+      for (Condition condition : clause.conditions()) {
+        Reading reading = condition.read(arguments, use);
+        seen.add(
+            new Observation(
+                condition.toString(),
+                condition.path().show(arguments),
+                reading,
+                condition.holds(reading, use)));
+      }
+      return new Check(clause.rule(), kind, seen.stream().allMatch(Observation::holds), seen);
+    }
+
     /** Whether the clause refused or held the call. */
     public boolean stoppedTheCall() {
       return holds != (kind == Kind.REQUIRE);

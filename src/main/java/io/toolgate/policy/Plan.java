@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.toolgate.json.JsonValue;
 import io.toolgate.policy.condition.ArgumentPath;
+import io.toolgate.policy.condition.Condition;
+import io.toolgate.policy.condition.Use;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,14 +21,28 @@ import org.jspecify.annotations.Nullable;
 final class Plan implements Route {
   private final List<Entry> entries;
   private final @Nullable Clause denial;
-  private final Clause[] require;
-  private final Clause[] denyIf;
-  private final Meter[] metersOfAmounts;
-  private final ApprovalRule[] approvals;
+  private final List<Meter> metersOfAmounts;
+
+  /** The {@code require} clauses, then the {@code deny_if} ones. */
+  private final List<Clause> clauses;
+
+  private final int requirements;
+
+  /** Each clause's conditions. A call that passes reads these, and never the clauses. */
+  private final List<List<Condition>> conditions;
+
+  private final List<ApprovalRule> approvals;
   private final Decision.Allow allow;
 
-  /** The first entry is the one that admits the name. */
-  Plan(List<Entry> entries, Function<Entry, Evidence> evidenceOf) {
+  /**
+   * The first entry is the one that admits the name.
+   *
+   * @param share may replace the conditions by an equal list that other plans use too
+   */
+  Plan(
+      List<Entry> entries,
+      Function<Entry, Evidence> evidenceOf,
+      UnaryOperator<List<List<Condition>>> share) {
     List<Clause> require = new ArrayList<>();
     List<Clause> denyIf = new ArrayList<>();
     List<Meter> metersOfAmounts = new ArrayList<>();
@@ -48,10 +66,11 @@ final class Plan implements Route {
     }
     this.entries = List.copyOf(entries);
     this.denial = denial;
-    this.require = require.toArray(new Clause[0]);
-    this.denyIf = denyIf.toArray(new Clause[0]);
-    this.metersOfAmounts = metersOfAmounts.toArray(new Meter[0]);
-    this.approvals = approvals.toArray(new ApprovalRule[0]);
+    this.clauses = Stream.concat(require.stream(), denyIf.stream()).toList();
+    this.requirements = require.size();
+    this.conditions = share.apply(clauses.stream().map(Clause::conditions).toList());
+    this.metersOfAmounts = List.copyOf(metersOfAmounts);
+    this.approvals = List.copyOf(approvals);
     this.allow = new Decision.Allow(entries.get(0).rule(), List.copyOf(fixedCharges), evidence);
   }
 
@@ -69,24 +88,23 @@ final class Plan implements Route {
     if (denial != null) {
       return deny(denial.rule(), Reasons.denied(name, denial.message()));
     }
-    for (Clause clause : require) {
-      Finding found = Finding.of(clause, Explanation.Kind.REQUIRE, arguments, checks);
-      if (found instanceof Finding.OtherCase other) {
-        return deny(clause.rule(), Reasons.otherCase(name, other.path()));
-      } else if (found instanceof Finding.Stops stops) {
-        return deny(clause.rule(), Reasons.unmet(name, clause, stops.failed(), stops.doubt()));
+    for (int i = 0; i < conditions.size(); i++) {
+      boolean required = i < requirements;
+      if (checks != null) {
+        checks.add(
+            Explanation.Check.of(
+                clauses.get(i),
+                required ? Explanation.Kind.REQUIRE : Explanation.Kind.DENY_IF,
+                arguments));
+      }
+      Finding found =
+          Finding.of(conditions.get(i), required ? Use.REQUIREMENT : Use.TRIGGER, arguments);
+      if (found != Finding.Passes.PASSES) {
+        return deny(clauses.get(i).rule(), Reasons.of(name, clauses.get(i), found));
       }
     }
-    for (Clause clause : denyIf) {
-      Finding found = Finding.of(clause, Explanation.Kind.DENY_IF, arguments, checks);
-      if (found instanceof Finding.OtherCase other) {
-        return deny(clause.rule(), Reasons.otherCase(name, other.path()));
-      } else if (found instanceof Finding.Triggers triggers) {
-        return deny(clause.rule(), Reasons.triggered(name, clause, triggers.doubt()));
-      }
-    }
-    Decision charged = metersOfAmounts.length == 0 ? allow : charge(name, arguments);
-    return approvals.length > 0 && charged instanceof Decision.Allow allowed
+    Decision charged = metersOfAmounts.isEmpty() ? allow : charge(name, arguments);
+    return !approvals.isEmpty() && charged instanceof Decision.Allow allowed
         ? holdIfAsked(name, arguments, allowed, checks)
         : charged;
   }
@@ -114,9 +132,12 @@ final class Plan implements Route {
     Decision.Hold hold = null;
     for (ApprovalRule approval : approvals) {
       Clause clause = approval.when();
-      Finding found = Finding.of(clause, Explanation.Kind.REQUIRE_APPROVAL_IF, arguments, checks);
-      if (found instanceof Finding.OtherCase other) {
-        return deny(clause.rule(), Reasons.otherCase(name, other.path()));
+      if (checks != null) {
+        checks.add(Explanation.Check.of(clause, Explanation.Kind.REQUIRE_APPROVAL_IF, arguments));
+      }
+      Finding found = Finding.of(clause.conditions(), Use.TRIGGER, arguments);
+      if (found instanceof Finding.OtherCase) {
+        return deny(clause.rule(), Reasons.of(name, clause, found));
       } else if (found instanceof Finding.Triggers triggers) {
         var next =
             new Decision.Hold(
@@ -147,7 +168,7 @@ final class Plan implements Route {
       Charges.add(buckets, new Charge(meter.limit(), 0));
     }
     List<Limit> limits = buckets.stream().map(Charge::limit).toList();
-    for (Clause clause : denyIf) {
+    for (Clause clause : clauses.subList(requirements, clauses.size())) {
       if (clause.conditions().isEmpty()) {
         return new Standing(Standing.Kind.DENIED, clause.rule(), List.of());
       }
@@ -157,7 +178,7 @@ final class Plan implements Route {
         return new Standing(Standing.Kind.HELD, approval.when().rule(), limits);
       }
     }
-    boolean open = require.length + denyIf.length + approvals.length == 0;
+    boolean open = clauses.isEmpty() && approvals.isEmpty();
     return new Standing(
         open ? Standing.Kind.ALLOWED : Standing.Kind.CONDITIONAL, allow.rule(), limits);
   }

@@ -32,13 +32,23 @@ final class Reasons {
     return shown(name) + " is denied." + (why == null ? "" : " " + why);
   }
 
-  static String unmet(String name, Clause clause, Condition failed, String doubt) {
+  /** Why a clause refuses a call. */
+  static String of(String name, Clause clause, Finding found) {
+    if (found instanceof Finding.OtherCase other) {
+      return otherCase(name, other.path());
+    } else if (found instanceof Finding.Stops stops) {
+      return unmet(name, clause, stops.failed(), stops.doubt());
+    }
+    return triggered(name, clause, ((Finding.Triggers) found).doubt());
+  }
+
+  private static String unmet(String name, Clause clause, Condition failed, String doubt) {
     String message = clause.message();
     return denied(
         name, (message != null ? message : "It is allowed only if " + failed + ".") + doubt);
   }
 
-  static String triggered(String name, Clause clause, String doubt) {
+  private static String triggered(String name, Clause clause, String doubt) {
     String message = clause.message();
     if (message == null && !clause.conditions().isEmpty()) {
       message = "It is not allowed when " + clause.describe() + ".";
@@ -54,7 +64,7 @@ final class Reasons {
         + doubt;
   }
 
-  static String otherCase(String name, ArgumentPath path) {
+  private static String otherCase(String name, ArgumentPath path) {
     return denied(name, "Spell " + path + " in exactly this letter case, and in no other.");
   }
 

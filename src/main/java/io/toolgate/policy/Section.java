@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A map of {@code resources}, {@code prompts} or {@code methods}: names with no arguments. */
@@ -22,7 +23,7 @@ final class Section {
   }
 
   static Plan plan(List<Entry> entries) {
-    return new Plan(entries, Entry::evidence);
+    return new Plan(entries, Entry::evidence, UnaryOperator.identity());
   }
 
   /** Null if no entry matches. */

@@ -1,5 +1,6 @@
 package io.toolgate.policy;
 
+import io.toolgate.policy.condition.Condition;
 import io.toolgate.policy.match.Glob;
 import io.toolgate.policy.match.Lookup;
 import io.toolgate.policy.match.NameIndex;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,17 +42,21 @@ final class ToolRouter {
     }
     hidden = new NameIndex<>(hiddenByKey);
 
+    // Large policies repeat a few rules under many names. One copy of each stays in the cache.
+    Map<List<List<Condition>>, List<List<Condition>>> distinct = new HashMap<>();
+    UnaryOperator<List<List<Condition>>> share =
+        list -> distinct.computeIfAbsent(list, same -> same);
     Map<String, Plan> plans = new HashMap<>();
-    definition.tools().forEach(entry -> plans.put(entry.key(), plan(List.of(entry), null)));
+    definition.tools().forEach(entry -> plans.put(entry.key(), plan(List.of(entry), null, share)));
     named = new NameIndex<>(plans);
     definition
         .categories()
         .forEach((kind, entry) -> categories.put(kind, plan(List.of(entry), null)));
     byDefault = definition.allowsByDefault() ? plan(List.of(Section.DEFAULT), null) : null;
 
-    for (String key : plans.keySet()) {
-      if (!Glob.isPattern(key)) {
-        exact.put(key, search(key, null));
+    for (Entry entry : definition.tools()) {
+      if (!Glob.isPattern(entry.key())) {
+        exact.put(entry.key(), search(entry.key(), null));
       }
     }
   }
@@ -96,12 +102,17 @@ final class ToolRouter {
   }
 
   private Plan plan(List<Entry> admitting, @Nullable String tool) {
+    return plan(admitting, tool, UnaryOperator.identity());
+  }
+
+  private Plan plan(
+      List<Entry> admitting, @Nullable String tool, UnaryOperator<List<List<Condition>>> share) {
     List<Entry> entries = new ArrayList<>(admitting);
     for (Entry entry : allTools) {
       if (tool == null || !entry.excepts(tool)) {
         entries.add(entry);
       }
     }
-    return new Plan(entries, entry -> evidence.getOrDefault(entry, Evidence.NONE));
+    return new Plan(entries, entry -> evidence.getOrDefault(entry, Evidence.NONE), share);
   }
 }

@@ -6,9 +6,13 @@ import java.util.List;
 public final class Glob {
   private final String text;
   private final String[] pieces;
+  private final int firstStar;
+  private final int lastStar;
 
   public Glob(String text) {
     this.text = text;
+    this.firstStar = text.indexOf('*');
+    this.lastStar = text.lastIndexOf('*');
     this.pieces = text.split("\\*", -1);
   }
 
@@ -17,17 +21,21 @@ public final class Glob {
   }
 
   public boolean matches(String name) {
-    int last = pieces.length - 1;
-    if (last == 0) {
+    if (firstStar < 0) {
       return text.equals(name);
     }
-    int from = pieces[0].length();
-    int until = name.length() - pieces[last].length();
-    if (from > until || !name.startsWith(pieces[0]) || !name.endsWith(pieces[last])) {
-      return false;
-    }
+    int endLength = text.length() - lastStar - 1;
+    int until = name.length() - endLength;
+    return firstStar <= until
+        && name.regionMatches(0, text, 0, firstStar)
+        && name.regionMatches(until, text, lastStar + 1, endLength)
+        && (firstStar == lastStar || hasMiddlePieces(name, until));
+  }
+
+  private boolean hasMiddlePieces(String name, int until) {
+    int from = firstStar;
     // The earliest place for each piece leaves the most room for the rest, so nothing backtracks.
-    for (int i = 1; i < last; i++) {
+    for (int i = 1; i < pieces.length - 1; i++) {
       int at = name.indexOf(pieces[i], from);
       from = at + pieces[i].length();
       if (at < 0 || from > until) {

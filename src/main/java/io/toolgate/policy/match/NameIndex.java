@@ -25,9 +25,9 @@ public final class NameIndex<T> {
   private final Lookup<T> nothing = new Lookup<>(List.of(), null);
   private final Map<String, Lookup<T>> exact = new HashMap<>();
   private final Map<String, Lookup<T>> exactInOtherCase = new HashMap<>();
-  private final Trie<Filed<T>> byStart = Trie.forwards();
-  private final Trie<Filed<T>> byEnd = Trie.backwards();
-  private final Trie<Filed<T>> byMiddle = Trie.forwards();
+  private final PieceTable<Filed<T>> byStart;
+  private final PieceTable<Filed<T>> byEnd;
+  private final PieceTable<Filed<T>> byMiddle;
   private final boolean hasPatterns;
 
   /** The order of the map's keys makes no difference to any look-up. */
@@ -48,6 +48,9 @@ public final class NameIndex<T> {
     for (String key : patterns) {
       filed.add(Filed.of(filed.size(), key, requireNonNull(byKey.get(key))));
     }
+    byStart = new PieceTable<>(filed.size(), false);
+    byEnd = new PieceTable<>(filed.size(), true);
+    byMiddle = new PieceTable<>(filed.size(), false);
     file(filed);
     hasPatterns = !patterns.isEmpty();
   }
@@ -110,8 +113,9 @@ public final class NameIndex<T> {
           best = i;
         }
       }
-      Trie<Filed<T>> trie = best == 0 ? byStart : best == pieces.size() - 1 ? byEnd : byMiddle;
-      trie.add(pieces.get(best), pattern);
+      PieceTable<Filed<T>> table =
+          best == 0 ? byStart : best == pieces.size() - 1 ? byEnd : byMiddle;
+      table.add(pieces.get(best), pattern);
     }
   }
 

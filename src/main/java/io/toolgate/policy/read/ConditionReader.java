@@ -22,6 +22,11 @@ final class ConditionReader {
   private final Problems problems;
   private final Map<String, Optional<ArgumentPath>> paths = new HashMap<>();
 
+  /** A condition that many entries repeat is compiled and kept once. */
+  private final Map<Spelling, Condition> compiled = new HashMap<>();
+
+  private record Spelling(String path, Operator operator, List<Literal> values) {}
+
   ConditionReader(Problems problems) {
     this.problems = problems;
   }
@@ -62,7 +67,9 @@ final class ConditionReader {
       return null;
     }
     try {
-      return new Condition(path, operator, literals);
+      return compiled.computeIfAbsent(
+          new Spelling(path.text(), operator, literals),
+          unused -> new Condition(path, operator, literals));
     } catch (IllegalArgumentException e) {
       problems.error(value, String.valueOf(e.getMessage()), formOf(operator));
       return null;

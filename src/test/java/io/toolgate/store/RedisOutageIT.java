@@ -1,0 +1,121 @@
+package io.toolgate.store;
+
+import static io.toolgate.store.Cluster.agent;
+import static io.toolgate.testing.Async.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.restassured.RestAssured;
+import io.toolgate.testing.Agent;
+import io.toolgate.testing.RedisServer;
+import io.toolgate.testing.Reply;
+import io.toolgate.testing.Toolgate;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/** Redis stalls, dies and restarts under running gateways. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class RedisOutageIT {
+  private RedisServer redis;
+  private Cluster cluster;
+  private Toolgate gateway;
+
+  @BeforeAll
+  void start() {
+    redis = RedisServer.startDurable();
+    cluster = new Cluster("redis: " + redis.url());
+    gateway = cluster.start("first");
+  }
+
+  @AfterAll
+  void stop() {
+    if (redis != null) {
+      cluster.close();
+      redis.close();
+    }
+  }
+
+  private static String pay(Agent agent, String amount) {
+    return agent.call("pay", "{\"amount\":" + amount + "}").outcome();
+  }
+
+  /** A payment of nothing needs the store and changes nothing in it. */
+  private static Agent awaitRecovery(Toolgate replica, String identity) {
+    return eventually()
+        .ignoreExceptions()
+        .until(
+            () -> agent(replica, identity).initialize(),
+            agent -> pay(agent, "0").equals("allowed") && replica.metric("toolgate_store_up") == 1);
+  }
+
+  private void assertOnlyCallsThatNeedTheStoreAreDenied(Toolgate replica, Agent agent) {
+    cluster.server.clear();
+    for (Reply reply : List.of(agent.call("pay", "{\"amount\":0.1}"), agent.call("refund"))) {
+      assertThat(reply.outcome()).isEqualTo("denied");
+      assertThat(reply.text()).contains("state store", "Redis").doesNotContain("127.0.0.1");
+    }
+    assertThat(agent.call("free").outcome()).isEqualTo("allowed");
+    assertThat(cluster.server.calledTools()).containsExactly("free");
+    RestAssured.get(replica.admin() + "/q/health/ready").then().statusCode(200);
+    assertThat(replica.metrics()).contains("toolgate_store_up{store=\"redis\"");
+    assertThat(replica.metric("toolgate_store_up")).isZero();
+    assertThat(replica.metric("toolgate_store_failures_total")).isPositive();
+  }
+
+  @Test
+  void aStallDeniesLimitedCallsAndChargesNothingForThem() {
+    Agent agent = awaitRecovery(gateway, "a");
+    redis.stall();
+    try {
+      assertOnlyCallsThatNeedTheStoreAreDenied(gateway, agent);
+    } finally {
+      redis.resume();
+    }
+    assertThat(pay(awaitRecovery(gateway, "a"), "1")).isEqualTo("allowed");
+    assertThat(Cluster.pending(gateway, "a")).isEmpty();
+  }
+
+  @Test
+  void spendingAndAWaitingCallOutliveARestartOfRedis() {
+    Agent agent = awaitRecovery(gateway, "b");
+    assertThat(pay(agent, "0.75")).isEqualTo("allowed");
+    Reply waiting = agent.call("refund", "{\"order\":1}");
+    String id = Cluster.awaitPending(gateway, "b");
+    redis.kill();
+    try {
+      assertOnlyCallsThatNeedTheStoreAreDenied(gateway, agent(gateway, "b").initialize());
+    } finally {
+      redis.restart();
+    }
+    awaitRecovery(gateway, "b");
+    assertThat(pay(agent, "0.26")).isEqualTo("limited");
+    assertThat(Cluster.decide(gateway, "ann", "approve", id)).isEqualTo(200);
+    assertThat(waiting.text()).isEqualTo("ran refund");
+    assertThat(gateway.stderr())
+        .contains("the state store is unavailable", "available again")
+        .doesNotContain("\tat ");
+  }
+
+  @Test
+  void aReplicaStartsWithoutRedisAndFailsOpenOnlyForLimits() {
+    redis.kill();
+    Toolgate lenient;
+    try {
+      lenient = cluster.start("lenient", "TOOLGATE_FAIL_OPEN", "true");
+      RestAssured.get(lenient.admin() + "/q/health/ready").then().statusCode(200);
+      Agent agent = agent(lenient, "c").modern();
+      cluster.server.clear();
+      assertThat(
+              Stream.of("free", "daily", "refund", "other").map(tool -> agent.call(tool).outcome()))
+          .containsExactly("allowed", "allowed", "denied", "denied");
+      assertThat(cluster.server.calledTools()).containsExactly("free", "daily");
+    } finally {
+      redis.restart();
+    }
+    Agent agent = awaitRecovery(lenient, "c");
+    eventually().until(() -> pay(agent, "0.6").equals("limited"));
+  }
+}

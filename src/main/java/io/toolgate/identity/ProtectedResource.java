@@ -23,7 +23,7 @@ public final class ProtectedResource {
   private final String base;
   private final String endpoint;
 
-  ProtectedResource(Identities identities, String base, String path) {
+  private ProtectedResource(Identities identities, String base, String path) {
     String asked = Issuer.withoutTrailingSlash(path);
     asked = isMetadataPath(asked) ? asked.substring(WELL_KNOWN.length()) : asked;
     this.issuers = identities.issuers().stream().filter(Issuer::advertised).toList();

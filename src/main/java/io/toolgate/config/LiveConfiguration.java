@@ -90,11 +90,18 @@ public final class LiveConfiguration implements AutoCloseable {
   }
 
   void measure(MeterRegistry metrics) {
-    Counter applied = metrics.counter("toolgate.config.reloads", "result", "success");
-    Counter refused = metrics.counter("toolgate.config.reloads", "result", "failure");
+    Counter applied = reloads(metrics, "success");
+    Counter refused = reloads(metrics, "failure");
     onReload(reload -> (reload instanceof Reload.Applied ? applied : refused).increment());
     Gauge.builder("toolgate.config.last.reload.successful", () -> upToDate ? 1 : 0)
         .description("0 while the files hold an edit that was refused")
+        .register(metrics);
+  }
+
+  private static Counter reloads(MeterRegistry metrics, String result) {
+    return Counter.builder("toolgate.config.reloads")
+        .description("Edits to the configuration's files, applied or refused")
+        .tag("result", result)
         .register(metrics);
   }
 

@@ -1,5 +1,6 @@
 package io.toolgate.identity;
 
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.smallrye.faulttolerance.api.TypedGuard;
 import io.toolgate.text.Printable;
@@ -154,9 +155,10 @@ final class IssuerKeys {
     failing = failed;
     attempted = time.instant();
     download = null;
-    metrics
-        .counter(
-            "toolgate.oidc.key.fetches", "issuer", name, "result", failed ? "failure" : "success")
+    Counter.builder("toolgate.oidc.key.fetches")
+        .description("Downloads of an issuer's signing keys")
+        .tags("issuer", name, "result", failed ? "failure" : "success")
+        .register(metrics)
         .increment();
   }
 

@@ -3,6 +3,7 @@ package io.toolgate.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.quarkus.runtime.annotations.QuarkusMain;
+import io.toolgate.admin.AdminPort;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
@@ -13,6 +14,7 @@ import java.io.PrintWriter;
 public final class Main {
 
   public static void main(String... args) {
+    AdminPort.prepareLogging();
     System.exit(
         ToolgateCommand.execute(args, writer(FileDescriptor.out), writer(FileDescriptor.err)));
   }

@@ -99,7 +99,9 @@ final class Pipeline {
 
   private Step translate(Call call, Throwable failure) {
     if (failure instanceof MalformedMessageException malformed) {
-      reject(call, malformed.id(), new Step.Rejection(400, malformed.code(), malformed.reason()));
+      int status = malformed.code() == ErrorCodes.METHOD_NOT_FOUND ? 404 : 400;
+      reject(
+          call, malformed.id(), new Step.Rejection(status, malformed.code(), malformed.reason()));
       return Step.Flow.DONE;
     } else if (failure instanceof RejectedException rejected) {
       return Step.Rejection.of(rejected.status(), rejected.reason());

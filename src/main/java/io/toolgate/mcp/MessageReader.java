@@ -120,6 +120,13 @@ public final class MessageReader {
         NESTED.read(capabilities, id);
       }
     }
+    if (Revisions.isModern(revision)
+        && (method.equals(Methods.SUBSCRIBE) || method.equals(Methods.UNSUBSCRIBE))) {
+      throw new MalformedMessageException(
+          ErrorCodes.METHOD_NOT_FOUND,
+          id,
+          method + " is not part of this revision: use " + Methods.LISTEN);
+    }
     Message.Kind kind = id == null ? Message.Kind.NOTIFICATION : Message.Kind.REQUEST;
     return new Message(
         bytes, json, kind, id, method, params, subject(method, params, id), revision);

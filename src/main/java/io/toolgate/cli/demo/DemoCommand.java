@@ -2,7 +2,6 @@ package io.toolgate.cli.demo;
 
 import static java.util.Objects.requireNonNull;
 
-import io.toolgate.admin.AdminPort;
 import io.toolgate.cli.run.Serving;
 import io.toolgate.cli.support.CliException;
 import io.toolgate.config.ConfigurationSource;
@@ -55,7 +54,6 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    AdminPort.prepareLogging();
     try (var folder = ScratchFolder.create()) {
       Path policy = Files.writeString(folder.resolve("policy.yaml"), DemoFiles.policy());
       String token = Tokens.generate();

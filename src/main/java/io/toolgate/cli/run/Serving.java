@@ -63,7 +63,7 @@ public final class Serving implements Application {
    * the calling thread.
    */
   public static int serve(ConfigurationSource source, Consumer<Ready> whenReady) {
-    AdminPort.prepareLogging();
+
     LiveConfiguration live = LiveConfiguration.load(source);
     Settings settings = live.current().settings();
     var options =

@@ -20,6 +20,7 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -184,6 +185,12 @@ public final class Call {
   /** From now on silence is filled, which commits the reply to status 200. */
   public void startHeartbeats() {
     beating = true;
+  }
+
+  /** A standing stream lasts no longer than the access token that opened it. */
+  boolean outlivesToken(Instant now) {
+    Route known = route;
+    return known != null && isStandingStream() && known.caller().hasExpired(now);
   }
 
   boolean isDue(long now, long heartbeatNanos) {

@@ -6,6 +6,7 @@ import io.toolgate.json.JsonValue;
 import io.toolgate.mcp.Message;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -94,6 +95,8 @@ public final class OpenCalls {
 
   private void sweep() {
     long now = System.nanoTime();
+    Instant wallTime = Instant.now();
+    forEach(call -> call.outlivesToken(wallTime), call -> call.interrupt(Interruption.CLOSING));
     long heartbeatNanos = heartbeat.get().toNanos();
     forEach(call -> call.isDue(now, heartbeatNanos), call -> call.attendTo(now, heartbeatNanos));
   }

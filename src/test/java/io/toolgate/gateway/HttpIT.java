@@ -241,6 +241,35 @@ class HttpIT {
   }
 
   @Test
+  void pipelinedRequestsGetTheirOwnAnswersInOrder() throws IOException {
+    try (var connection = new RawConnection(endpoint)) {
+      for (String tool : List.of("first", "second")) {
+        String call = Messages.call(1, tool, "{}");
+        connection.beginPost(AUTHORIZATION, "Content-Length: " + call.length()).write(call);
+      }
+
+      assertThat(connection.readThrough("ran second"))
+          .containsSubsequence("ran first", "ran second");
+    }
+  }
+
+  @Test
+  void theUnreadBodyOfARefusedRequestIsNeverTakenForARequest() throws IOException {
+    String call = Messages.call(1, "smuggled", "{}");
+    String inner =
+        "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n%s\r\nContent-Length: %d\r\n\r\n%s"
+            .formatted(endpoint.getPath(), AUTHORIZATION, call.length(), call);
+    String next = Messages.call(2, "next", "{}");
+    try (var connection = new RawConnection(endpoint)) {
+      connection.beginPost("Content-Length: " + inner.length()).write(inner);
+      connection.beginPost(AUTHORIZATION, "Content-Length: " + next.length()).write(next);
+
+      assertThat(connection.readThrough("ran next")).startsWith("HTTP/1.1 401");
+    }
+    assertThat(server.calledTools()).containsExactly("next");
+  }
+
+  @Test
   void aBodyThatNeverFinishesTimesOutUnsent() throws IOException {
     String call = Messages.call(1, "a", "{}");
     try (var connection = new RawConnection(endpoint)) {

@@ -170,6 +170,44 @@ class ListsIT {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"'_meta':{'padding':'%s'}", "'content':[],'_meta':{'padding':'%s'}"})
+  void aLargeListIsFilteredWhateverComesBeforeItsTools(String before) {
+    String result = "{" + quoted(before).formatted("x".repeat(1_000_000)) + "," + LIST.substring(1);
+    server.on("tools/list", (request, reply) -> reply.result(result));
+
+    assertThat(agent.listTools().toolNames()).containsExactly("get_a");
+  }
+
+  @Test
+  void aLargeReplayedListDoesNotStreamPastTheFilter() {
+    String result =
+        "{\"_meta\":{\"padding\":\"" + "x".repeat(1_000_000) + "\"}," + LIST.substring(1);
+    server.on("GET", (request, reply) -> reply.event(Messages.result(5, result)).end());
+
+    Reply stream = agent.initialize().header("Last-Event-ID", "4").listen();
+
+    assertThat(stream.body().contains("get_secret")).as("the hidden tool is shown").isFalse();
+    assertThat(server.received("GET")).hasSize(1);
+  }
+
+  @Test
+  void aListPastTheLimitIsAnError() {
+    String endless = quoted("{'tools':[{'name':'get_a','description':'%s'}]}");
+    server.on(
+        "tools/list", (request, reply) -> reply.result(endless.formatted("x".repeat(17 << 20))));
+
+    assertThat(agent.listTools().error().path("message").asText()).contains("larger than");
+  }
+
+  @Test
+  void aToolsResultThatLooksLikeAListIsLeftAlone() {
+    String result = "{\"content\":[],\"structuredContent\":" + LIST + "}";
+    server.onTool("get_a", (request, reply) -> reply.result(result));
+
+    assertThat(agent.call("get_a").result()).isEqualTo(Json.parse(result));
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"page-2", ""})
   void aPageThatFiltersToNothingKeepsItsCursor(String cursor) {
     String page = quoted("{'tools':[{'name':'get_secret'}],'nextCursor':'" + cursor + "'}");

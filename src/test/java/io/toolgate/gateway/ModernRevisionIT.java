@@ -35,6 +35,7 @@ class ModernRevisionIT {
           tools: {a: {}}
           resources: {"workouts://*": {}}
           """);
+  static final RecordingServer zoned = deployment.server("zoned", "default: allow");
   static final RecordingServer older = deployment.server("older", "default: allow").legacyOnly();
 
   private static final String META =
@@ -103,6 +104,18 @@ class ModernRevisionIT {
 
     assertThat(reply.outcome()).isEqualTo("allowed");
     assertThat(server.await("resources/read").header("Mcp-Name")).isEqualTo(wrapped);
+  }
+
+  @Test
+  void aParameterHeaderMustSayWhatItsArgumentSays() {
+    String schema = "{'properties':{'zone':{'type':'string','x-mcp-header':'Zone'}}}";
+    zoned.toolList(quoted("[{'name':'a','inputSchema':" + schema + "}]"));
+    Agent north = deployment.agent("zoned").modern().header("Mcp-Param-Zone", "north");
+
+    assertThat(north.call("a", quoted("{'zone':'south'}")).errorCode()).isEqualTo(-32020);
+    assertThat(north.call("a", "{}").errorCode()).isEqualTo(-32020);
+    assertThat(zoned.calls()).isEmpty();
+    assertThat(north.call("a", quoted("{'zone':'north'}")).text()).isEqualTo("ran a");
   }
 
   @Test

@@ -113,6 +113,27 @@ class SessionsIT {
   }
 
   @Test
+  void deleteEndsASessionThatOnlyTheGatewayKnowsAndItsStream() {
+    stateless.on("GET", (request, reply) -> reply.begin("text/event-stream"));
+    Agent session = deployment.agent("stateless").initialize();
+    Reply stream = session.listen();
+    assertThat(stream.status()).isEqualTo(200);
+
+    assertThat(session.delete().status()).isBetween(200, 204);
+
+    assertThat(stream.wasCut()).isFalse();
+    assertThat(session.call("a").status()).isEqualTo(404);
+    assertThat(stateless.received("DELETE")).isEmpty();
+  }
+
+  @Test
+  void withoutASessionNobodyResumesAStreamThatMayBeAnothers() {
+    deployment.agent("stateless", "bob").header("Last-Event-ID", "7").listen().body();
+
+    assertThat(stateless.received()).allMatch(request -> request.header("Last-Event-ID") == null);
+  }
+
+  @Test
   void aServerWithoutAGetStreamSaysSoAndANotificationGetsAnEmpty202() {
     Agent session = agent.initialize();
     Reply notified = session.post(Messages.notification("notifications/initialized", "{}"));

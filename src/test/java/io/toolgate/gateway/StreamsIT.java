@@ -5,6 +5,7 @@ import static io.toolgate.testing.Json.quoted;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.toolgate.testing.Agent;
 import io.toolgate.testing.Async;
 import io.toolgate.testing.Json;
@@ -73,6 +74,21 @@ class StreamsIT {
     assertThat(accepted.status()).isEqualTo(202);
     assertThat(accepted.body()).isEmpty();
     assertThat(call.text()).isEqualTo(answer);
+  }
+
+  @Test
+  void aQuestionThatTheClientCannotReceiveIsAnsweredForIt() {
+    server.onTool(
+        "ask",
+        (request, reply) -> {
+          reply.event(Messages.request("\"q\"", "elicitation/create", "{}"));
+          reply.text(server.await("POST").body());
+        });
+
+    JsonNode answer = Json.parse(agent.header("Accept", "application/json").call("ask").text());
+
+    assertThat(answer.path("id").asText()).isEqualTo("q");
+    assertThat(answer.has("error")).isTrue();
   }
 
   @ParameterizedTest

@@ -9,9 +9,12 @@ import io.toolgate.testing.Async;
 import io.toolgate.testing.Messages;
 import io.toolgate.testing.RecordingServer;
 import io.toolgate.testing.Reply;
+import io.toolgate.testing.Responder;
 import io.toolgate.testing.SharedGateway;
+import io.toolgate.testing.Toolgate;
 import io.vertx.core.buffer.Buffer;
 import java.net.URI;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -34,7 +37,11 @@ class UpstreamFailuresIT {
       deployment.server(
           "main", "default: allow\ntools: {once: {rate_limit: {max: 1, window: day}}}");
   static final RecordingServer hasty =
-      deployment.server("hasty", "default: allow", "timeout: 2s", "tool_timeouts: {patient: 5m}");
+      deployment.server(
+          "hasty",
+          "default: allow\ntools: {guarded: {action: require_approval}}",
+          "timeout: 2s",
+          "tool_timeouts: {patient: 5m}");
 
   private final Agent agent = deployment.agent("main");
 
@@ -91,6 +98,53 @@ class UpstreamFailuresIT {
     Reply reply = agent.post(Messages.call(1, "a", "{}"));
 
     assertThat(reply.wasCut() || reply.json().has("error")).isTrue();
+  }
+
+  @Test
+  void aLargeEventThatIsCutIsFollowedByAnError() {
+    String fragment = "data: {\"id\":1,\"result\":{\"content\":\"" + "x".repeat(5_000_000);
+    server.onTool("a", (request, reply) -> reply.begin("text/event-stream").write(fragment).cut());
+
+    assertFailed(agent.post(Messages.call(1, "a", "{}")), "1");
+  }
+
+  @Test
+  void aConnectionThatTheServerClosedWhileIdleIsNotUsedAgain() {
+    for (int call = 0; call < 5; call++) {
+      var answered = new CompletableFuture<Responder>();
+      server.onTool(
+          "a",
+          (request, reply) -> {
+            reply.text("done");
+            answered.complete(reply);
+          });
+      assertThat(agent.call("a").text()).isEqualTo("done");
+      Async.join(answered).cut();
+      // One round trip through the gateway, so that it has had its turn to see the close.
+      assertThat(agent.post("[]").status()).isEqualTo(400);
+    }
+    assertThat(server.calls()).hasSize(5);
+  }
+
+  @Test
+  void timeSpentHeldDoesNotCountTowardsTheDeadline() {
+    Agent caller = deployment.agent("hasty");
+    hasty.onTool("slow", (request, reply) -> {});
+    Reply held = caller.call("guarded");
+    URI approvals = deployment.gateway().admin().resolve("/api/v1/approvals");
+    Agent admin = Agent.at(URI.create(approvals + "?state=pending")).bearer(Toolgate.ADMIN_TOKEN);
+    String id =
+        eventually()
+            .until(
+                () -> admin.send("GET", new byte[0]).json().at("/items/0/id").asText(),
+                found -> !found.isEmpty());
+
+    // A whole deadline passes for a call that began later.
+    assertThat(caller.call("slow").errorCode()).isNegative();
+    assertThat(admin.to(URI.create(approvals + "/" + id + "/approve")).post("{}").status())
+        .isEqualTo(200);
+
+    assertThat(held.text()).isEqualTo("ran guarded");
   }
 
   @Test

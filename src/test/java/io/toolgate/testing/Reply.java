@@ -135,7 +135,7 @@ public final class Reply {
               .filter(line -> line.startsWith("data:"))
               .map(line -> line.substring("data:".length()))
               .collect(joining("\n"));
-      if (!data.isBlank()) {
+      if (!data.isBlank() && isMessageEvent(block)) {
         messages.add(Json.parse(data));
       }
     }
@@ -165,6 +165,14 @@ public final class Reply {
     return (hasHead ? "HTTP " + status() : "no reply")
         + " "
         + text.substring(0, Math.min(1000, text.length()));
+  }
+
+  /** Clients skip events of any other type. */
+  private static boolean isMessageEvent(String block) {
+    return block
+        .lines()
+        .filter(line -> line.startsWith("event:"))
+        .allMatch(line -> line.endsWith("message"));
   }
 
   private JsonNode member(String name) {

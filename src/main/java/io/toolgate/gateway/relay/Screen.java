@@ -14,6 +14,7 @@ import io.toolgate.json.MalformedJsonException;
 import io.toolgate.json.StrictJson;
 import io.toolgate.limit.StoreUnavailableException;
 import io.toolgate.mcp.Envelope;
+import io.toolgate.mcp.ErrorCodes;
 import io.toolgate.mcp.Message;
 import io.toolgate.mcp.Methods;
 import io.toolgate.mcp.Replies;
@@ -106,8 +107,22 @@ final class Screen {
     Refusal refusal = refusalOf(call, method);
     if (refusal != null) {
       UpstreamRequests.tell(call, refusal.asError(id));
+      return false;
     }
-    return refusal == null;
+    if (call.responder().acceptsEvents()) {
+      call.responder().openEvents();
+    }
+    if (!call.responder().isEventStream()) {
+      // Left unanswered, the server would wait out the call's whole deadline.
+      UpstreamRequests.tell(
+          call,
+          Replies.error(
+              id,
+              ErrorCodes.UNAVAILABLE,
+              "the client accepts no event stream, so it cannot be asked"));
+      return false;
+    }
+    return true;
   }
 
   private static void observe(Call call, String notification) {

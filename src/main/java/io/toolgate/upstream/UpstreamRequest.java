@@ -19,6 +19,12 @@ public record UpstreamRequest(
     String identity,
     MultiMap headers) {
 
+  /**
+   * Stands for toolgate's own questions. Their sessions are counted apart from the agents', so that
+   * looking up a tool can neither be locked out by agents nor end one's session.
+   */
+  public static final String OWN_IDENTITY = "(toolgate)";
+
   /** Leaves out the message, the session id and the headers, which hold secrets. */
   @Override
   public String toString() {

@@ -52,7 +52,8 @@ public final class Relay implements AutoCloseable {
   private void relay(HttpServerRequest request, Buffer body) {
     MultiMap headers = MultiMap.caseInsensitiveMultiMap();
     request.headers().entries().stream()
-        .filter(header -> header.getKey().toLowerCase(Locale.ROOT).startsWith("x-"))
+        .filter(
+            header -> header.getKey().toLowerCase(Locale.ROOT).matches("x-.*|mcp-protocol-version"))
         .forEach(header -> headers.add(header.getKey(), header.getValue()));
     Exchange exchange =
         upstream.send(

@@ -1,10 +1,13 @@
 package io.toolgate.upstream.bridge;
 
 import io.toolgate.crypto.Randomness;
+import io.toolgate.json.JsonText;
 import io.toolgate.json.JsonValue;
 import io.toolgate.mcp.ErrorCodes;
+import io.toolgate.mcp.McpHeaders;
 import io.toolgate.mcp.Message;
 import io.toolgate.mcp.Methods;
+import io.toolgate.mcp.Revisions;
 import io.toolgate.upstream.Exchange;
 import io.toolgate.upstream.HealthRecord;
 import io.toolgate.upstream.Upstream;
@@ -16,11 +19,12 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.impl.ContextInternal;
 import io.vertx.core.impl.VertxInternal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plays the Streamable HTTP server for one that has only channels. A legacy server keeps state for
  * its one client, so each session gets a channel; requests without a session share one per identity
- * and era.
+ * and revision.
  */
 public final class BridgedUpstream implements Upstream {
   private static final String SESSION_PREFIX = "toolgate-";
@@ -67,7 +71,12 @@ public final class BridgedUpstream implements Upstream {
       serveSession(request, session, reply);
     } else if (message == null) {
       reply.empty(405);
-    } else if (message.is(Methods.INITIALIZE)) {
+    } else if (message.isRequest()
+        && !message.isModern()
+        && Revisions.isModern(request.headers().get(McpHeaders.VERSION))) {
+      // The server never sees the header, so it would take this for an older request.
+      reply.refuse(400, ErrorCodes.INVALID_PARAMS, "params._meta lacks " + Revisions.VERSION_KEY);
+    } else if (message.is(Methods.INITIALIZE) && !message.isModern()) {
       String id = SESSION_PREFIX + Randomness.token(16);
       start(new SessionPeer(peers, id, request.identity()), request, message, reply);
     } else if (message.isRequest()) {
@@ -96,7 +105,7 @@ public final class BridgedUpstream implements Upstream {
 
   private void serveShared(UpstreamRequest request, Message message, Reply reply) {
     String identity = request.identity();
-    String key = sharedKey(message.isModern(), identity);
+    String key = sharedKey(message.revision(), identity);
     Peer peer = peers.get(key);
     if (peer != null) {
       peer.post(message, request.headers(), reply);
@@ -111,10 +120,10 @@ public final class BridgedUpstream implements Upstream {
 
   /** No server is started for a notification, since a new one has nothing to be told about. */
   private void tellShared(UpstreamRequest request, Message message, Reply reply) {
-    Peer peer = peers.get(sharedKey(message.isModern(), request.identity()));
+    Peer peer = peers.get(sharedKey(message.revision(), request.identity()));
     if (peer == null && message.is(Methods.CANCELLED)) {
       // A notification need not name its revision.
-      peer = peers.get(sharedKey(true, request.identity()));
+      peer = peers.get(sharedKey(Revisions.MODERN, request.identity()));
     }
     if (message.kind() == Message.Kind.RESPONSE) {
       reply.refuse(400, "a response needs the session in which the server asked");
@@ -129,8 +138,9 @@ public final class BridgedUpstream implements Upstream {
     peers.admit(peer, request.headers(), reply, () -> peer.post(message, request.headers(), reply));
   }
 
-  private static String sharedKey(boolean modern, String identity) {
-    return (modern ? "modern " : "legacy ") + identity;
+  /** A server may judge the revision on its first request only, so revisions do not share one. */
+  private static String sharedKey(@Nullable String revision, String identity) {
+    return (revision == null ? "legacy" : JsonText.quote(revision)) + " " + identity;
   }
 
   @Override

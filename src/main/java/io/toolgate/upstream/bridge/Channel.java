@@ -24,6 +24,6 @@ public interface Channel {
 
   /** Makes channels. It and they are called on one context, where their futures complete. */
   interface Opener {
-    Future<Channel> open(MultiMap headers, Listener listener);
+    Future<Channel> open(String identity, MultiMap headers, Listener listener);
   }
 }

@@ -15,6 +15,8 @@ import java.util.List;
 final class ModernPeer extends SharedPeer {
   static final String OLDER_SERVER = "the server does not know server/discover: send initialize";
 
+  private static final String UNSUPPORTED_VERSION = "-32022";
+
   private boolean knownModern;
 
   ModernPeer(Peers peers, String key, String identity) {
@@ -40,7 +42,7 @@ final class ModernPeer extends SharedPeer {
   @Override
   void answer(Call call, Frame frame) {
     String code = frame.text(Field.ERROR_CODE);
-    boolean modernError = List.of("-32020", "-32021", "-32022").contains(code);
+    boolean modernError = List.of("-32020", "-32021", UNSUPPORTED_VERSION).contains(code);
     boolean unknownMethod = code.equals(Integer.toString(ErrorCodes.METHOD_NOT_FOUND));
     if (call.is(Methods.DISCOVER) && !code.isEmpty() && !modernError) {
       answer(call, frame, 400);
@@ -50,9 +52,10 @@ final class ModernPeer extends SharedPeer {
       closeIfUnneeded();
       return;
     }
-    knownModern = true;
+    knownModern |= !code.equals(UNSUPPORTED_VERSION);
     int otherwise = unknownMethod ? 404 : 200;
     answer(call, frame, modernError ? 400 : otherwise);
+    closeIfUnneeded();
   }
 
   /** Here closing the response stream is the way to cancel; on a channel it is a notification. */

@@ -2,6 +2,7 @@ package io.toolgate.upstream.bridge;
 
 import io.toolgate.upstream.HealthRecord;
 import io.toolgate.upstream.UpstreamException;
+import io.toolgate.upstream.UpstreamRequest;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.impl.ContextInternal;
@@ -65,7 +66,7 @@ final class Peers {
             now ->
                 peer.isClosed()
                     ? Future.failedFuture(UpstreamException.unsent("the server was not started"))
-                    : opener.open(headers, peer)));
+                    : opener.open(peer.identity(), headers, peer)));
   }
 
   private @Nullable UpstreamException makeRoom(String identity, Duration delay) {
@@ -75,16 +76,23 @@ final class Peers {
       return UpstreamException.unsent(
           "the server keeps failing, and will be tried again in %d s: %s"
               .formatted(delay.toSeconds() + 1, health.current().detail()));
-    } else if (byKey.size() < limits.maxChannels()) {
+    }
+    List<Peer> rivals =
+        byKey.values().stream().filter(peer -> isOwn(peer.identity()) == isOwn(identity)).toList();
+    if (rivals.size() < limits.maxChannels()) {
       return null;
     }
-    Optional<Peer> evicted = Eviction.choose(byKey.values(), identity);
+    Optional<Peer> evicted = Eviction.choose(rivals, identity);
     evicted.ifPresent(peer -> peer.close("the session made way for another"));
     return evicted.isPresent()
         ? null
         : UpstreamException.unsent(
             "the server is at its limit of %d sessions, all in use"
                 .formatted(limits.maxChannels()));
+  }
+
+  private static boolean isOwn(String identity) {
+    return identity.equals(UpstreamRequest.OWN_IDENTITY);
   }
 
   private void watchIdle(Peer peer, long inMillis) {

@@ -8,6 +8,7 @@ import io.toolgate.mcp.Replies;
 import io.toolgate.mcp.Revisions;
 import io.toolgate.upstream.NoCapabilities;
 import io.toolgate.upstream.Upstream;
+import io.toolgate.upstream.UpstreamRequest;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -35,7 +36,7 @@ public final class McpClient {
   public record Options(
       String identity, Map<String, String> headers, Duration timeout, int maxBytes) {
     public static final Options DEFAULTS =
-        new Options("toolgate", Map.of(), Duration.ofSeconds(60), 64 << 20);
+        new Options(UpstreamRequest.OWN_IDENTITY, Map.of(), Duration.ofSeconds(60), 64 << 20);
 
     public Options withTimeout(Duration timeout) {
       return new Options(identity, headers, timeout, maxBytes);

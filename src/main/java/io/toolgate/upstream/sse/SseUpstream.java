@@ -27,7 +27,7 @@ public final class SseUpstream implements Upstream {
         new BridgedUpstream(
             vertx,
             name,
-            (headers, listener) ->
+            (identity, headers, listener) ->
                 SseChannel.open(
                     (ContextInternal) vertx.getOrCreateContext(),
                     connections,

@@ -41,6 +41,8 @@ final class Child implements Channel {
   private final Promise<Void> gone;
   private volatile boolean dismissed;
   private volatile @Nullable String lastWords;
+  private volatile UpstreamException ending =
+      UpstreamException.afterSending("the server's process has ended");
 
   Child(ContextInternal context, Listener listener, ChildLog log) {
     this.context = context;
@@ -50,7 +52,7 @@ final class Child implements Channel {
   }
 
   /** Starts the process once there is a slot, and frees that only when all of it is gone. */
-  Future<Channel> start(Launcher launcher, Semaphore slots) {
+  Future<Channel> start(Launcher launcher, Semaphore slots, Watchdog watchdog) {
     Promise<Channel> started = context.promise();
     thread(
         "supervisor",
@@ -58,8 +60,10 @@ final class Child implements Channel {
           slots.acquire();
           try {
             ProcessTree tree = launcher.launch();
+            watchdog.guard(tree);
             started.complete(this);
             supervise(tree);
+            watchdog.release(tree);
           } catch (IOException | IllegalArgumentException e) {
             started.tryFail(
                 UpstreamException.unsent("the server could not be started")
@@ -76,7 +80,15 @@ final class Child implements Channel {
   public Future<Void> write(Message message, MultiMap headers) {
     Promise<Void> written = context.promise();
     input.write(message.toLine(), written);
-    return written.future();
+    return written.future().recover(this::explain);
+  }
+
+  /** A broken pipe says less than the exit that caused it, which takes a moment to be known. */
+  private Future<Void> explain(Throwable failedWrite) {
+    boolean sent = failedWrite instanceof UpstreamException known && known.sent();
+    return input.isClosed() || sent
+        ? gone.future().compose(exited -> Future.failedFuture(sent ? ending : ending.asUnsent()))
+        : Future.failedFuture(failedWrite);
   }
 
   @Override
@@ -88,7 +100,7 @@ final class Child implements Channel {
 
   private void supervise(ProcessTree tree) throws InterruptedException {
     Process process = tree.child();
-    thread("stdin", () -> input.pump(process.getOutputStream()));
+    thread("stdin", () -> writeInput(process));
     Thread stdout = thread("stdout", () -> readOutput(process));
     Thread stderr = thread("stderr", () -> readErrors(process));
     var unused = process.onExit().thenRun(over::countDown);
@@ -100,16 +112,27 @@ final class Child implements Channel {
       stdout.join(LAST_WORDS_MILLIS);
       process.waitFor(LAST_WORDS_MILLIS, TimeUnit.MILLISECONDS);
     }
-    String ending =
-        process.isAlive() ? "closed its output" : "exited with code " + process.exitValue();
+    String how =
+        process.isAlive()
+            ? "closed its input or output"
+            : "exited with code " + process.exitValue();
     tree.stop(input::close);
     stdout.join(LAST_WORDS_MILLIS);
     stderr.join(LAST_WORDS_MILLIS);
     String said = lastWords;
     if (!dismissed) {
-      listener.broke(
-          UpstreamException.afterSending("the server's process " + ending)
-              .withDetail(said == null ? null : "it last printed: " + log.safe(said)));
+      ending =
+          UpstreamException.afterSending("the server's process " + how)
+              .withDetail(said == null ? null : "it last printed: " + log.safe(said));
+      listener.broke(ending);
+    }
+  }
+
+  private void writeInput(Process process) throws IOException, InterruptedException {
+    try {
+      input.pump(process.getOutputStream());
+    } finally {
+      over.countDown();
     }
   }
 

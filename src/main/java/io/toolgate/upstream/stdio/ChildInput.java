@@ -42,6 +42,10 @@ final class ChildInput {
     notifyAll();
   }
 
+  synchronized boolean isClosed() {
+    return closed;
+  }
+
   /** Writes until closed, and then closes the pipe. */
   void pump(OutputStream pipe) throws IOException, InterruptedException {
     try (pipe) {

@@ -1,6 +1,7 @@
 package io.toolgate.upstream.stdio;
 
 import io.toolgate.upstream.Upstream;
+import io.toolgate.upstream.UpstreamRequest;
 import io.toolgate.upstream.UpstreamSpec;
 import io.toolgate.upstream.bridge.BridgeLimits;
 import io.toolgate.upstream.bridge.BridgedUpstream;
@@ -38,10 +39,15 @@ public final class StdioUpstream {
             launcher.secrets(), line -> LOG.infof("[%s] %s", name, line), System::nanoTime);
     // The bridge counts sessions. This also counts the processes that are still on their way out.
     Semaphore slots = new Semaphore(spec.maxProcesses(), true);
+    Semaphore ownSlots = new Semaphore(spec.maxProcesses(), true);
+    Watchdog watchdog = new Watchdog();
     Channel.Opener opener =
-        (headers, listener) ->
+        (identity, headers, listener) ->
             new Child((ContextInternal) vertx.getOrCreateContext(), listener, log)
-                .start(launcher, slots);
+                .start(
+                    launcher,
+                    identity.equals(UpstreamRequest.OWN_IDENTITY) ? ownSlots : slots,
+                    watchdog);
     return new BridgedUpstream(vertx, name, opener, limits);
   }
 }

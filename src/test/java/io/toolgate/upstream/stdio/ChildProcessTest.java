@@ -86,6 +86,15 @@ class ChildProcessTest {
   }
 
   @Test
+  void aBrokenPipeIsExplainedByTheExit() {
+    Agent agent = children.startScript("exec <&-; echo 'bad flag' >&2; exit 2").agent().modern();
+
+    Reply reply = agent.call("a", "{\"text\":\"" + "x".repeat(1 << 20) + "\"}");
+
+    assertThat(reply.body()).contains("exited with code 2 (it last printed: bad flag)");
+  }
+
+  @Test
   void aMissingProgramIsNamedToTheOperatorOnly() {
     Reply reply =
         children.start(List.of("no-such-program"), Map.of(), false, OWN).agent().call("a");

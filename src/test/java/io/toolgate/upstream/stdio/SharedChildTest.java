@@ -50,6 +50,26 @@ class SharedChildTest {
   }
 
   @Test
+  void anotherRevisionGetsAnotherChild() {
+    Agent agent = children.start().agent();
+    String future =
+        "{\"name\":\"pid\",\"_meta\":{\"" + Messages.VERSION_KEY + "\":\"2030-01-01\"}}";
+
+    assertThat(Long.parseLong(agent.request("tools/call", future).text()))
+        .isNotEqualTo(pid(agent.modern()));
+  }
+
+  @Test
+  void aModernHeaderOnAnOlderBodyIsRefused() {
+    Reply reply =
+        children.start().agent().header("mcp-protocol-version", Messages.MODERN).call("a");
+
+    assertThat(reply.status()).isEqualTo(400);
+    assertThat(reply.errorCode()).isEqualTo(-32602);
+    assertThat(children.lines()).isEmpty();
+  }
+
+  @Test
   void twoClientsWithOneIdAndTokenNeverCross() {
     Agent agent = children.start().agent().modern();
     Reply first = agent.request(1, "tools/call", HANG);

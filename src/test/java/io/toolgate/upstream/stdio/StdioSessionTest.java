@@ -13,6 +13,7 @@ import io.toolgate.testing.Agent;
 import io.toolgate.testing.Messages;
 import io.toolgate.testing.Reply;
 import io.toolgate.upstream.Relay;
+import io.toolgate.upstream.UpstreamRequest;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -131,6 +132,17 @@ class StdioSessionTest {
     eventually().until(() -> relay.agent().request("initialize", INITIALIZE).status() == 200);
     assertThat(isRunning(firstPid)).isFalse();
     assertThat(first.call("a").status()).isEqualTo(404);
+  }
+
+  @Test
+  void theGatewaysOwnSessionTakesNoAgentsPlace() {
+    Relay relay = children.limited(1, NEVER, NEVER).start();
+    Agent agent = relay.agent().initialize();
+
+    assertThat(relay.agent(UpstreamRequest.OWN_IDENTITY).initialize().listTools().toolNames())
+        .containsExactly("a");
+
+    assertThat(agent.call("a").text()).isEqualTo("ran a");
   }
 
   @Test

@@ -1,0 +1,93 @@
+package io.toolgate.interop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.toolgate.testing.NodeTools;
+import io.toolgate.testing.Toolgate;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The official conformance suites, against our fixture server: directly, and through toolgate. */
+class ConformanceIT {
+  private static final Pattern SCENARIO =
+      Pattern.compile("(?m)^\\S+ (\\S+): (\\d+) passed, (\\d+) failed");
+  private static final Pattern UNSCORED = Pattern.compile("(?m)^  \\S+ (\\S+) \\([a-z-]+\\)$");
+
+  private static NodeTools node;
+  @AutoClose private static NodeTools.Server fixture;
+  @AutoClose private static Toolgate gateway;
+
+  /** The scenarios that passed, each with its number of checks, and those that count. */
+  private record Run(Map<String, Integer> passed, List<String> scored, String output) {
+    List<String> scoredPasses() {
+      return scored.stream().filter(passed::containsKey).toList();
+    }
+  }
+
+  @BeforeAll
+  static void start(@TempDir Path folder) throws IOException {
+    node = NodeTools.require();
+    fixture = node.serve(node.script("fixture-server.mjs", "http"));
+    Deployment deployment = new Deployment(folder);
+    deployment.add("http", fixture.url("/mcp"), Deployment.ALLOW_ALL);
+    deployment.add("stdio", node.script("fixture-server.mjs", "stdio"), Deployment.ALLOW_ALL);
+    gateway = deployment.launch().serve();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "@modelcontextprotocol/conformance, --suite, active, 30, 28",
+    "conformance-next, --requirements, 2025-11-25, 30, 28",
+    "conformance-next, --requirements, 2026-07-28, 37, 33"
+  })
+  void whatPassesDirectlyPassesThroughTheGateway(
+      String suite, String option, String selection, int scenarios, int atLeast) throws Exception {
+    Run direct = run(suite, fixture.url("/mcp"), option, selection);
+    Run overHttp = run(suite, gateway.mcp("http"), option, selection);
+    Run overStdio = run(suite, gateway.mcp("stdio"), option, selection);
+    System.out.printf(
+        "%s %s: of %d scenarios, %d pass directly, %d through toolgate, %d with the server on stdio%n",
+        suite,
+        selection,
+        direct.scored().size(),
+        direct.scoredPasses().size(),
+        overHttp.scoredPasses().size(),
+        overStdio.scoredPasses().size());
+
+    assertThat(direct.scored()).as(direct.output()).hasSize(scenarios);
+    assertThat(direct.scoredPasses()).hasSizeGreaterThanOrEqualTo(atLeast);
+    assertThat(overHttp.passed()).as(overHttp.output()).containsAllEntriesOf(direct.passed());
+    assertThat(overStdio.scoredPasses()).as(overStdio.output()).containsAll(direct.scoredPasses());
+  }
+
+  private static Run run(String suite, URI url, String option, String selection) throws Exception {
+    String output =
+        node.run(node.program(suite, "server", "--url", url.toString(), option, selection)).out();
+    String summary = output.substring(Math.max(0, output.indexOf("=== SUMMARY ===")));
+    Map<String, Integer> passed = new TreeMap<>();
+    List<String> scored = new ArrayList<>();
+    SCENARIO
+        .matcher(summary)
+        .results()
+        .forEach(
+            line -> {
+              scored.add(line.group(1));
+              if (line.group(3).equals("0")) {
+                passed.put(line.group(1), Integer.valueOf(line.group(2)));
+              }
+            });
+    UNSCORED.matcher(summary).results().forEach(line -> scored.remove(line.group(1)));
+    return new Run(passed, scored, summary);
+  }
+}

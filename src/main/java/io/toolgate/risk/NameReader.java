@@ -19,6 +19,9 @@ final class NameReader {
    */
   record Reading(Verb verb, @Nullable Verb rival, boolean tentative, Finding finding) {}
 
+  /** More words than a name of the protocol's 128 characters can have. */
+  private static final int MAX_WORDS = 128;
+
   private static final Comparator<Verb> SUREST =
       Comparator.comparingInt(Verb::strength).thenComparingInt(v -> Harm.rank(v.category()));
 
@@ -30,6 +33,9 @@ final class NameReader {
 
   /** The most harmful of the name's actions, or null if it has no known verb. */
   @Nullable Reading read(List<String> words) {
+    if (words.size() > MAX_WORDS) {
+      return null;
+    }
     Reading worst = null;
     boolean afterVerb = false;
     int start = 0;

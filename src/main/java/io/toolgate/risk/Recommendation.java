@@ -9,7 +9,9 @@ public enum Recommendation {
       "30 a minute", "{rate_limit: {max: 30, window: 60, scope: identity}, audit: values}"),
   LIMIT_EXECUTIONS(
       "10 a minute", "{rate_limit: {max: 10, window: 60, scope: identity}, audit: values}"),
-  HOLD("approval", "{action: require_approval, audit: values}");
+  HOLD("approval", "{action: require_approval, audit: values}"),
+  /** Not {@code action: deny}, under which a tool stays listed. */
+  LEAVE_OUT("leave out", "# no entry, under `default: deny`");
 
   private final String summary;
   private final String rule;

@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
 /** The parts of a tool's definition that the classifier reads. */
 public record Tool(String name, String description, List<Parameter> parameters, Hints hints) {
   private static final int MAX_PARAMETERS = 500;
+
+  /** Each reference costs a pass over the schema, and the gateway classifies on an event loop. */
+  private static final int MAX_RESOLVED_BYTES = 128 * 1024;
+
   private static final List<String> ALTERNATIVES = List.of("anyOf", "oneOf", "allOf");
 
   /** An argument, with the values that its schema lists. */
@@ -67,7 +71,7 @@ public record Tool(String name, String description, List<Parameter> parameters, 
 
   private static JsonValue resolve(JsonValue schema, JsonValue root) {
     String reference = schema.text("$ref");
-    return reference == null || !reference.startsWith("#/")
+    return (reference == null || !reference.startsWith("#/") || root.length() > MAX_RESOLVED_BYTES)
         ? schema
         : requireNonNullElse(root.at(reference.substring(2).split("/", -1)), schema);
   }

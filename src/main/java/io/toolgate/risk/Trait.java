@@ -23,7 +23,9 @@ public enum Trait {
   /** Takes a database statement. */
   STATEMENT,
   /** Changes many things in one call. */
-  BULK;
+  BULK,
+  /** Its definition shows a grave sign of poisoning. Only a scan of its server finds this. */
+  POISONED;
 
   static Set<Trait> of(Subject subject, Category category) {
     boolean reads = category == Category.READ;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.toolgate.policy.Category;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
@@ -28,7 +29,14 @@ public record Verdict(
 
   /** The policy entry that suits the tool. */
   public Recommendation recommendation() {
-    return Recommendation.of(category);
+    return traits.contains(Trait.POISONED) ? Recommendation.LEAVE_OUT : Recommendation.of(category);
+  }
+
+  /** The same verdict with one more trait. */
+  public Verdict with(Trait trait) {
+    Set<Trait> more = EnumSet.of(trait);
+    more.addAll(traits);
+    return new Verdict(name, category, severity, confidence, reason, Set.copyOf(more));
   }
 
   /** Whether a person should check the category. */

@@ -21,6 +21,7 @@ public final class Vocabulary {
   private record Meaning(Category category, int strength) {}
 
   private static final int LONGEST_VERB = 3;
+  private static final int LONGEST_WORD = 16;
 
   // Not a holder class: a native build would initialise that, and carry the tables in its heap.
   private static volatile @Nullable Vocabulary standard;
@@ -79,7 +80,7 @@ public final class Vocabulary {
 
   /** The verb that opens a word written without breaks, such as "deleteuser". */
   @Nullable Verb gluedVerb(String word, int position) {
-    for (int length = word.length() - 3; length >= 3; length--) {
+    for (int length = Math.min(LONGEST_WORD, word.length() - 3); length >= 3; length--) {
       String base = word.substring(0, length);
       Meaning meaning = verbs.get(base);
       // Short verbs open too many other words: address, payload, delta.

@@ -190,6 +190,13 @@ class ClassifierTest {
   }
 
   @Test
+  void anEndlessNameIsUnknown() {
+    for (String name : List.of("x".repeat(1 << 20), "convert_time_".repeat(1 << 16))) {
+      assertThat(classify(Json.object().put("name", name)).category()).isEqualTo(OTHER);
+    }
+  }
+
+  @Test
   void theDocsExplainEveryAttackPattern() throws IOException {
     String docs = Files.readString(Path.of("docs/risk.md"));
     for (AttackPattern pattern : AttackPattern.values()) {

@@ -1,10 +1,15 @@
 package io.toolgate.risk.server;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.toolgate.json.JsonValue;
 import io.toolgate.policy.Category;
 import io.toolgate.risk.Classifier;
+import io.toolgate.risk.Trait;
 import io.toolgate.risk.Verdict;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that toolgate concludes about one server. It holds our verdicts, not the server's text. */
@@ -15,11 +20,18 @@ public record ServerRecord(
   public static ServerRecord assess(
       String name, Profile profile, List<JsonValue> tools, @Nullable String instructions) {
     Classifier classifier = Classifier.standard();
-    return new ServerRecord(
-        name,
-        profile,
-        tools.stream().map(classifier::classify).toList(),
-        PoisonScanner.scan(tools, instructions));
+    List<PoisonSign> signs = PoisonScanner.scan(tools, instructions);
+    Set<String> poisoned =
+        signs.stream()
+            .filter(sign -> sign.kind().grave())
+            .flatMap(sign -> Stream.ofNullable(sign.tool()))
+            .collect(toSet());
+    List<Verdict> verdicts =
+        tools.stream()
+            .map(classifier::classify)
+            .map(tool -> poisoned.contains(tool.name()) ? tool.with(Trait.POISONED) : tool)
+            .toList();
+    return new ServerRecord(name, profile, verdicts, signs);
   }
 
   public ServerRecord named(String newName) {

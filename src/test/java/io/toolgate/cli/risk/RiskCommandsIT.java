@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.toolgate.testing.Async;
+import io.toolgate.testing.Certificates;
 import io.toolgate.testing.Json;
 import io.toolgate.testing.Launch;
 import io.toolgate.testing.RecordingProgram;
+import io.toolgate.testing.RecordingServer;
 import io.toolgate.testing.Toolgate;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -91,6 +93,17 @@ class RiskCommandsIT {
             Toolgate.run("catalog", "show", "notebook", "--format", "html", "--data", data).out())
         .contains("<h1>notebook</h1>", "color-scheme");
     assertThat(Toolgate.run("catalog", "export", "--data", data).out()).hasLineCount(3);
+  }
+
+  @Test
+  void aScanOverTlsLogsNothing() {
+    try (RecordingServer server = RecordingServer.startTls().tools("get_note")) {
+      Launch.Result scan =
+          Toolgate.run(
+              "scan", "--upstream", server.url(), "--upstream-ca", Certificates.loopback().ca());
+      assertThat(scan.err()).isEmpty();
+      assertThat(scan.out()).contains("get_note", "Host verified by your own CA");
+    }
   }
 
   private Process startAsADesktopClientWould(JsonNode entry, Path out) throws IOException {

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** What runs inside Quarkus. Both methods are called on the main thread, and may block. */
 public interface Application {
   /**
-   * Starts serving. Until it returns, readiness fails and the admin API answers 503. Whatever it
-   * throws is thrown by {@link AdminPort#run}, after {@link #stop}.
+   * Starts serving. Until it returns, readiness fails and admin requests wait. Whatever it throws
+   * is thrown by {@link AdminPort#run}, after {@link #stop}.
    */
   AdminBackend start(Platform platform);
 

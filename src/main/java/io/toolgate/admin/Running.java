@@ -2,27 +2,35 @@ package io.toolgate.admin;
 
 import io.toolgate.config.Configuration;
 import io.toolgate.identity.Tokens;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArraySet;
-import org.jspecify.annotations.Nullable;
 
 /** Where beans find the application. The admin port opens a moment before there is one. */
 @Singleton
 public final class Running {
   private final Set<String> ownerTokenHashes = new CopyOnWriteArraySet<>();
-  private volatile @Nullable AdminBackend backend;
+  private final CompletableFuture<AdminBackend> backend = new CompletableFuture<>();
   private volatile boolean stopping;
 
-  /** The application's parts; a request that comes too early is answered 503. */
-  public AdminBackend backend() {
-    AdminBackend started = backend;
-    if (started == null) {
-      throw new ApiException(503, "toolgate is still starting.");
+  /** Runs the action on the caller's context, at once unless the application is still starting. */
+  public void whenStarted(Context context, Runnable action) {
+    if (backend.isDone()) {
+      action.run();
+    } else {
+      Future.fromCompletionStage(backend, context).onSuccess(started -> action.run());
     }
-    return started;
+  }
+
+  /** The application's parts, for requests that {@link #whenStarted} has let through. */
+  public AdminBackend backend() {
+    return Objects.requireNonNull(backend.getNow(null), "the application has not started");
   }
 
   /** The gateway; a request that needs one is answered 404 under {@code toolgate console}. */
@@ -54,7 +62,7 @@ public final class Running {
   }
 
   void started(AdminBackend backend) {
-    this.backend = backend;
+    this.backend.complete(backend);
   }
 
   void stopping() {
@@ -65,7 +73,6 @@ public final class Running {
     if (stopping) {
       return List.of("shutting down");
     }
-    AdminBackend started = backend;
-    return started == null ? List.of("starting") : started.reasonsNotReady();
+    return backend.isDone() ? backend().reasonsNotReady() : List.of("starting");
   }
 }

@@ -37,7 +37,8 @@ export function region(draw) {
   let shown;
   element.show = (data) => {
     const next = JSON.stringify(data);
-    if (next === shown) return;
+    // Redrawing between the press and the release of a button would swallow the click.
+    if (next === shown || element.matches(":active")) return;
     shown = next;
     const focused = element.contains(document.activeElement) ? document.activeElement : null;
     fill(element, draw(data));

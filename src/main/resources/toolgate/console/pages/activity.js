@@ -11,10 +11,10 @@ import { ruleLink } from "../parts/rule.js";
 const PAGE = 100;
 const MAX_SHOWN = 1000;
 const VIEWS = new Map([
-  ["", ["Everything but results", { type: "decision,approval,auth_failure,admin,reload,drift,loss" }]],
+  ["", ["All events", { type: "decision,approval,auth_failure,admin,reload,drift,loss" }]],
   ...OUTCOMES.map((outcome) => [outcome, [`${capitalized(outcome)} calls`, { outcome }]]),
   ["shadow", ["Shadow verdicts", { shadow: "true" }]],
-  ["result", ["Results", { type: "result" }]],
+  ["result", ["Call results", { type: "result" }]],
   ["approval", ["Approvals", { type: "approval" }]],
   ["auth_failure", ["Failed authentications", { type: "auth_failure" }]],
   ["admin", ["Admin actions", { type: "admin" }]],
@@ -22,7 +22,7 @@ const VIEWS = new Map([
 ]);
 
 export function activityPage({ user, filters, remember, watch }) {
-  const input = (name) => h("input", { name, value: filters[name], placeholder: "Any; or an exact name", spellcheck: "false" });
+  const input = (name) => h("input", { name, value: filters[name], placeholder: "Any", spellcheck: "false" });
   const form = h("form.filters", { role: "search", oninput: debounced(search), onsubmit: (event) => event.preventDefault() },
     field("Show", select("show", [...VIEWS].map(([key, [label]]) => [key, label]), filters.show)),
     field("Identity", input("identity")),
@@ -113,7 +113,7 @@ function recordTable(user, records) {
     ["Event", (record) => [recordBadge(record), record.count > 1 && h("span.muted.small", ` ×${count(record.count)}`)], ".nowrap"],
     ["Who", (record) => who(record) && visible(who(record)), ".name"],
     ["Server", ({ server }) => server && visible(server), ".muted.name"],
-    ["What", what, ".wide.subject"],
+    ["What", what, ".subject"],
     ["Why", (record) => [record.rule && ruleLink(user, record), why(record) && h("div.summary", why(record))], ".wide"],
   ];
   if (user.role === "admin") columns.push([h("span.for-readers", "Block"), blockButton, ".action"]);

@@ -37,7 +37,7 @@ function bucketsCard({ items, total }) {
   return card("Buckets", table([
     ["Limit", ({ name }) => code(name), ".wide"],
     ["Shared by", sharers, ".wide"],
-    ["Level", level, ".grows"],
+    ["Level", level, ".grows.wide"],
     ["Spent", ({ used, max }) => `${amount(used)} of ${amount(max)}`, ".number.nowrap"],
     ["Window", ({ windowSeconds }) => duration(windowSeconds), ".number.labelled"],
     ["Next refill", ({ nextReturn }) => moment(nextReturn), ".number.muted.nowrap.labelled"],

@@ -5,7 +5,7 @@ import { field, problem } from "../lib/widgets.js";
 export const brand = () => h("div.brand", h("img", { src: "console/logo.svg", alt: "" }), "toolgate");
 
 export function loginPage(onLoggedIn) {
-  const token = h("input", { name: "token", type: "password", autocomplete: "current-password", required: true });
+  const token = h("input", { name: "token", type: "password", autocomplete: "off", required: true });
   const failure = h("div", { hidden: true });
 
   async function submit(event) {

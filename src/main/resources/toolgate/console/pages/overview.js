@@ -7,11 +7,16 @@ import { chart, legend } from "../parts/chart.js";
 import { KINDS, OUTCOMES, totalOf } from "../parts/outcomes.js";
 import { ruleLink } from "../parts/rule.js";
 
-const MINUTES_PER_BAR = new Map([["15m", 1], ["1h", 1], ["6h", 5], ["24h", 30]]);
+const SPANS = new Map([
+  ["15m", { minutesPerBar: 1, minutesPerLabel: 3 }],
+  ["1h", { minutesPerBar: 1, minutesPerLabel: 10 }],
+  ["6h", { minutesPerBar: 5, minutesPerLabel: 60 }],
+  ["24h", { minutesPerBar: 30, minutesPerLabel: 240 }],
+]);
 const HEALTH = { up: ["good", "Up"], down: ["bad", "Down"], unknown: ["plain", "Not used yet"] };
 
 export function overviewPage({ user, filters, remember, watch }) {
-  let span = MINUTES_PER_BAR.has(filters.span) ? filters.span : "1h";
+  let span = SPANS.has(filters.span) ? filters.span : "1h";
   const totals = region((counts) => h("div.totals", OUTCOMES.map((outcome) => total(outcome, counts))));
   const history = region((overview) => historyCard(overview, span));
   const rules = region((lists) => ruleCards(user, lists));
@@ -30,7 +35,7 @@ export function overviewPage({ user, filters, remember, watch }) {
     remember({ span });
     refresh();
   }
-  const spans = [...MINUTES_PER_BAR.keys()].map((key) => [key, key]);
+  const spans = [...SPANS.keys()].map((key) => [key, key]);
   return [
     pageHead("Overview", "What your agents asked for, and what the policy said.", segments("Time span", spans, span, choose)),
     totals,
@@ -49,7 +54,7 @@ function total(outcome, counts) {
 }
 
 function historyCard({ totals, minutes, authFailures, failedCalls }, span) {
-  const step = MINUTES_PER_BAR.get(span);
+  const step = SPANS.get(span).minutesPerBar;
   const troubles = [
     authFailures > 0 && h("a", { href: "#/activity?show=auth_failure" }, plural(authFailures, "failed authentication")),
     failedCalls > 0 && h("a", { href: "#/activity?show=result" }, `${plural(failedCalls, "call")} ended in an error`),
@@ -57,7 +62,7 @@ function historyCard({ totals, minutes, authFailures, failedCalls }, span) {
   return card(step === 1 ? "Decisions per minute" : `Decisions per ${step} minutes`,
     [
       totalOf(totals)
-        ? h("div.body", chart(minutes, step))
+        ? h("div.body", chart(minutes, SPANS.get(span)))
         : empty("overview", "No calls in this span", "Point an agent at the gateway. Its calls appear here within seconds."),
       troubles.some(Boolean) && h("footer.legend", troubles),
     ],

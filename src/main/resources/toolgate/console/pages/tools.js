@@ -11,7 +11,7 @@ import { trialCard } from "../parts/trial.js";
 const MAX_SHOWN = 300;
 const STANDINGS = {
   allowed: ["allowed", "Allowed"],
-  conditional: ["info", "Depends on arguments"],
+  conditional: ["info", "Conditional"],
   held: ["held", "Needs approval"],
   denied: ["denied", "Denied"],
   unlisted: ["plain", "Not admitted"],
@@ -33,7 +33,7 @@ export function toolsPage(page) {
 }
 
 function browser({ user, filters, remember, watch }, servers, identities) {
-  const search = h("input", { name: "q", type: "search", value: filters.q, placeholder: "Name, description, risk or rule", oninput: showTools });
+  const search = h("input", { name: "q", type: "search", value: filters.q, placeholder: "Name, risk, rule…", oninput: showTools });
   const server = select("server", servers.map(({ name }) => [name, name]), filters.server);
   const identity = select("identity", [["", "The server's policy alone"], ...identities.map(({ name }) => [name, name])], filters.identity);
   const viewpoint = () => ({ server: server.value, identity: identity.value });
@@ -91,12 +91,16 @@ function toolList(user, viewpoint, loaded, query, trial) {
     link(code(tool.name), () => showTool(user, viewpoint, tool, trial)),
     tool.description && h("div.summary", visible(tool.description.slice(0, 200).replaceAll("\n", " "))),
   ];
+  const inEffect = (tool) => [
+    standingBadge(tool),
+    tool.effective.limits.length > 0 && h("span.muted.small.nowrap", { title: tool.effective.limits.join("\n") }, ` ${plural(tool.effective.limits.length, "limit")}`),
+    tool.effective.rule && h("div", ruleLink(user, { ...viewpoint, rule: tool.effective.rule })),
+  ];
   return [
     table([
       ["Tool", name, ".wide.tool"],
       ["Risk", ({ category, risk }) => riskLabel({ ...risk, category })],
-      ["In effect", (tool) => [standingBadge(tool), tool.effective.limits.length > 0 && h("span.muted.small.nowrap", ` ${plural(tool.effective.limits.length, "limit")}`)], ".nowrap"],
-      ["Rule", ({ effective }) => effective.rule && ruleLink(user, { ...viewpoint, rule: effective.rule }), ".rule"],
+      ["Rule in effect", inEffect, ".effect"],
       [h("span.for-readers", "Try"), (tool) => link("Try", () => trial.prepare(tool)), ".number.nowrap"],
     ], found.slice(0, MAX_SHOWN), (tool) => tool.name),
     h("p.more.muted.small", found.length > MAX_SHOWN

@@ -59,7 +59,7 @@ export function countDown(element) {
 
 function decisionForm({ id, tool, objections }, onDecided) {
   if (objections.reject) return h("p.muted", sentence(objections.reject));
-  const reason = h("input", { name: "reason", maxlength: 1000, "aria-label": "Reason", placeholder: "Reason (optional; the agent sees it if you reject)" });
+  const reason = h("input", { name: "reason", maxlength: 1000, "aria-label": "Reason", placeholder: "Reason (optional)", title: "It goes into the audit log, and to the agent if you reject" });
   const controls = h("fieldset", reason,
     h("button.danger", { type: "button", onclick: () => decide("reject") }, icon("close"), "Reject"),
     h("button.primary", { type: "button", onclick: () => decide("approve"), disabled: !!objections.approve }, icon("check"), "Approve"));

@@ -3,17 +3,15 @@ import { h } from "../lib/dom.js";
 import { clock, count } from "../lib/format.js";
 import { KINDS, totalOf } from "./outcomes.js";
 
-const LABELS = 5;
-
-export function chart(minutes, minutesPerBar) {
+export function chart(minutes, { minutesPerBar, minutesPerLabel }) {
   const bars = grouped(minutes, minutesPerBar);
   const top = roundedUp(Math.max(...bars.map(totalOf)));
-  const times = Array.from({ length: LABELS }, (_, i) => bars[Math.round((i * (bars.length - 1)) / (LABELS - 1))]);
+  const isLabelled = (start) => (start / 60_000 - new Date(start).getTimezoneOffset()) % minutesPerLabel < minutesPerBar;
   const label = `Decisions over time, up to ${count(Math.max(...bars.map(totalOf)))} in ${minutesPerBar} min`;
   return h("div.chart", { role: "img", "aria-label": label },
     h("div.scale", [top, top / 2, 0].map((value) => h("span", compact(value)))),
     h("div.plot", bars.map((counts) => bar(counts, top))),
-    h("div.times", times.map(({ start }) => h("span", clock(start)))));
+    h("div.times", bars.map(({ start }) => h("span", isLabelled(start) && clock(start)))));
 }
 
 export const legend = (totals) =>

@@ -69,6 +69,6 @@ function verdict(user, place, { outcome, rule, reason, shadow, retryAfterSeconds
       h("div.check",
         h("div.row.apart", code(kind), badge(stopped ? "bad" : "plain", stopped ? "Stops the call" : "Lets it pass")),
         conditions.map(({ condition, saw, holds }) =>
-          h("p.muted.small", code(condition), holds ? " is true" : " is false", "; saw ", code(saw))))),
+          h("p.muted.small", visible(`${condition}?`), h("br"), h("strong", holds ? "Yes" : "No"), ", saw ", code(saw))))),
   ];
 }

@@ -17,11 +17,14 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.Date;
 import java.util.Locale;
+import java.util.Optional;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /** The first handler of every request on the admin port, Quarkus's own routes included. */
 @Singleton
 final class AccessFilter {
+  private static final int MAX_BODY_BYTES = 1 << 20;
+  private static final int MAX_ANONYMOUS_BODY_BYTES = 4096;
   private static final String CONTENT_SECURITY_POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
           + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
@@ -46,31 +49,48 @@ final class AccessFilter {
 
   private void filter(RoutingContext context) {
     addStandardHeaders(context.response().headers());
+    String path;
     try {
-      admit(context);
-    } catch (ApiException refusal) {
-      context.request().resume();
-      context
-          .response()
-          .setStatusCode(refusal.status())
-          .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
-          .end(refusal.toJson());
+      // As routes match it, so that no spelling is judged as one route and served as another.
+      path = context.normalizedPath();
+    } catch (IllegalArgumentException e) {
+      refuse(context, ApiException.badRequest("The path has a malformed percent escape."));
       return;
     }
-    context.next();
+    if (RequiredRole.isProbe(path)) {
+      context.next();
+    } else {
+      running.whenStarted(context.vertx().getOrCreateContext(), () -> admitOrRefuse(context, path));
+    }
   }
 
-  private void admit(RoutingContext context) {
-    HttpServerRequest request = context.request();
-    String path = routedPath(context);
-    if (RequiredRole.isProbe(path)) {
+  private void admitOrRefuse(RoutingContext context, String path) {
+    Optional<Role> role = RequiredRole.of(context.request().method().name(), path);
+    try {
+      checkSite(context.request());
+      role.ifPresent(least -> require(least, context, path));
+    } catch (ApiException refusal) {
+      refuse(context, refusal);
       return;
     }
+    RequestBody.read(context, role.isPresent() ? MAX_BODY_BYTES : MAX_ANONYMOUS_BODY_BYTES)
+        .onComplete(read -> context.next(), tooLarge -> refuse(context, (ApiException) tooLarge));
+  }
+
+  private static void refuse(RoutingContext context, ApiException refusal) {
+    context.request().resume();
+    context
+        .response()
+        .setStatusCode(refusal.status())
+        .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+        .end(refusal.toJson());
+  }
+
+  private void checkSite(HttpServerRequest request) {
     URI publicUrl =
         running.configuration().map(current -> current.settings().adminPublicUrl()).orElse(null);
     new SiteCheck(listenHost, publicUrl)
         .check(request.getHeader(HttpHeaders.HOST), request.getHeader(HttpHeaders.ORIGIN));
-    RequiredRole.of(request.method().name(), path).ifPresent(role -> require(role, context, path));
   }
 
   private void require(Role role, RoutingContext context, String path) {
@@ -82,17 +102,6 @@ final class AccessFilter {
       throw ApiException.forbidden(reason);
     }
     operator.attachTo(context);
-  }
-
-  /**
-   * The path as routes match it, so that no spelling is judged as one route and served as another.
-   */
-  private static String routedPath(RoutingContext context) {
-    try {
-      return context.normalizedPath();
-    } catch (IllegalArgumentException e) {
-      throw ApiException.badRequest("The path has a malformed percent escape.");
-    }
   }
 
   private static void addStandardHeaders(MultiMap headers) {

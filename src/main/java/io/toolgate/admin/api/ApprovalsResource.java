@@ -76,21 +76,19 @@ public class ApprovalsResource {
 
   @POST
   @Path("{id}/approve")
-  public CompletionStage<String> approve(
-      RoutingContext request, @PathParam("id") String id, byte[] body) {
-    return decide(Operator.of(request), id, Verdict.APPROVE, body);
+  public CompletionStage<String> approve(RoutingContext request, @PathParam("id") String id) {
+    return decide(request, id, Verdict.APPROVE);
   }
 
   @POST
   @Path("{id}/reject")
-  public CompletionStage<String> reject(
-      RoutingContext request, @PathParam("id") String id, byte[] body) {
-    return decide(Operator.of(request), id, Verdict.REJECT, body);
+  public CompletionStage<String> reject(RoutingContext request, @PathParam("id") String id) {
+    return decide(request, id, Verdict.REJECT);
   }
 
-  private CompletionStage<String> decide(
-      Operator operator, String id, Verdict verdict, byte[] body) {
-    String reason = Body.read(body, "reason").optionalText("reason").orElse(null);
+  private CompletionStage<String> decide(RoutingContext request, String id, Verdict verdict) {
+    Operator operator = Operator.of(request);
+    String reason = Body.read(request, "reason").optionalText("reason").orElse(null);
     return Answers.when(
         running
             .backend()

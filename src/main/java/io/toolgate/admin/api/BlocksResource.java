@@ -39,8 +39,8 @@ public class BlocksResource {
   }
 
   @POST
-  public CompletionStage<String> block(RoutingContext request, byte[] bytes) {
-    Body body = Body.read(bytes, "identity", "reason");
+  public CompletionStage<String> block(RoutingContext request) {
+    Body body = Body.read(request, "identity", "reason");
     String identity = body.text("identity");
     return Answers.when(
         emergencyStop()

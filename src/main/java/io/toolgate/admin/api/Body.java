@@ -1,13 +1,14 @@
 package io.toolgate.admin.api;
 
 import io.toolgate.admin.ApiException;
+import io.toolgate.admin.access.RequestBody;
 import io.toolgate.json.JsonValue;
 import io.toolgate.json.MalformedJsonException;
 import io.toolgate.json.StrictJson;
 import io.toolgate.text.Printable;
+import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** A request's JSON object, read as strictly as an agent's message. No body is an empty object. */
 final class Body {
@@ -20,11 +21,11 @@ final class Body {
   }
 
   /** A key that is not among {@code keys} is refused, so that a typo is not silently ignored. */
-  static Body read(byte @Nullable [] bytes, String... keys) {
+  static Body read(RoutingContext request, String... keys) {
+    byte[] bytes = RequestBody.of(request);
     JsonValue object;
     try {
-      object =
-          bytes == null || bytes.length == 0 ? JsonValue.EMPTY_OBJECT : StrictJson.parse(bytes);
+      object = bytes.length == 0 ? JsonValue.EMPTY_OBJECT : StrictJson.parse(bytes);
     } catch (MalformedJsonException e) {
       throw ApiException.badRequest("The body is not valid JSON: " + e.getMessage());
     }

@@ -25,8 +25,8 @@ public class ExplainResource {
   }
 
   @POST
-  public CompletionStage<String> explain(RoutingContext request, byte[] bytes) {
-    Body body = Body.read(bytes, "server", "identity", "claims", "tool", "arguments");
+  public CompletionStage<String> explain(RoutingContext request) {
+    Body body = Body.read(request, "server", "identity", "claims", "tool", "arguments");
     AdminBackend.Gateway gateway = running.gateway();
     Viewpoint viewpoint =
         Viewpoint.of(

@@ -29,8 +29,8 @@ public class SessionResource {
   }
 
   @POST
-  public String logIn(RoutingContext request, byte[] body) {
-    String token = Body.read(body, "token").optionalText("token").orElse("");
+  public String logIn(RoutingContext request) {
+    String token = Body.read(request, "token").optionalText("token").orElse("");
     return Answers.object()
         .put("csrfToken", authentication.logIn(request.request(), token))
         .toString();

@@ -23,7 +23,7 @@ record Trial(StateStore store, Viewpoint viewpoint, String tool, JsonValue argum
 
   Future<ObjectNode> run(List<JsonValue> offeredTools) {
     if (store.blocks().isBlocked(viewpoint.identity())) {
-      return refusedBeforePolicy("blocked", "This identity is blocked.", false);
+      return refusedBeforePolicy("block", "An operator has blocked this identity.", false);
     }
     if (viewpoint.grants().isEmpty()) {
       return refusedBeforePolicy("grants", "This identity has no grant for this server.", false);

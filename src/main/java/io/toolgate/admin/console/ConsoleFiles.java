@@ -2,6 +2,7 @@ package io.toolgate.admin.console;
 
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
@@ -25,6 +26,7 @@ final class ConsoleFiles {
   void install(@Observes Router router) {
     router
         .get("/")
+        .method(HttpMethod.HEAD)
         .blockingHandler(
             context -> send(context, "/console/index.html", "text/html; charset=utf-8"), false);
     router.get("/console/*").blockingHandler(ConsoleFiles::sendFile, false);

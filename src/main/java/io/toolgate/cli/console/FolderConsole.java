@@ -1,0 +1,79 @@
+package io.toolgate.cli.console;
+
+import io.toolgate.admin.AdminBackend;
+import io.toolgate.admin.Application;
+import io.toolgate.approval.ApprovalSettings;
+import io.toolgate.approval.Approvals;
+import io.toolgate.audit.AuditException;
+import io.toolgate.audit.AuditLog;
+import io.toolgate.audit.AuditSettings;
+import io.toolgate.cli.support.CliException;
+import io.toolgate.identity.AdminUsers;
+import io.toolgate.store.DataFolder;
+import io.toolgate.store.StateStore;
+import io.toolgate.store.StoreSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** The state store and the audit log, with no gateway in front of them. */
+final class FolderConsole implements Application {
+  private record Parts(
+      Path dataFolder, StateStore store, Approvals approvals, AuditLog audit, AdminUsers adminUsers)
+      implements AdminBackend {
+    @Override
+    public List<String> reasonsNotReady() {
+      return audit.healthy() ? List.of() : List.of("the audit log cannot be written");
+    }
+
+    @Override
+    public Optional<Gateway> gateway() {
+      return Optional.empty();
+    }
+  }
+
+  private final StoreSettings storeSettings;
+  private final AuditSettings auditSettings;
+  private final AdminUsers users;
+  private @Nullable Parts parts;
+
+  FolderConsole(StoreSettings storeSettings, AuditSettings auditSettings, AdminUsers users) {
+    this.storeSettings = storeSettings;
+    this.auditSettings = auditSettings;
+    this.users = users;
+  }
+
+  @Override
+  public AdminBackend start(Platform platform) {
+    AuditLog audit;
+    try {
+      DataFolder.create(storeSettings.data());
+      audit = AuditLog.open(auditSettings, platform.meters());
+    } catch (IOException | AuditException e) {
+      throw new CliException(String.valueOf(e.getMessage()));
+    }
+    StateStore store =
+        StateStore.openForCommand(platform.vertx(), storeSettings, platform.meters());
+    var approvals =
+        new Approvals(
+            platform.vertx(),
+            store.approvals(),
+            ApprovalSettings::defaults,
+            audit::append,
+            platform.meters());
+    parts = new Parts(storeSettings.data(), store, approvals, audit, users);
+    Logger.getLogger(FolderConsole.class).infof("the console works on %s", storeSettings);
+    return parts;
+  }
+
+  @Override
+  public void stop() {
+    if (parts != null) {
+      parts.audit().close();
+      parts.store().close().toCompletionStage().toCompletableFuture().join();
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package io.toolgate.admin;
+
+import static io.restassured.RestAssured.given;
+import static io.toolgate.testing.Async.eventually;
+
+import io.restassured.http.ContentType;
+import io.restassured.specification.RequestSpecification;
+import io.toolgate.crypto.Digests;
+import io.toolgate.testing.Toolgate;
+import java.net.URI;
+import java.util.Objects;
+
+/** The admin users that the tests of the admin port share, and requests in their names. */
+final class AdminFixture {
+  static final String VIEWER = "token-of-vera-the-viewer";
+  static final String APPROVER = "token-of-otto-the-approver";
+  static final String COACH = "token-of-cora-the-coach";
+  static final String ADMIN = Toolgate.ADMIN_TOKEN;
+
+  static final String USERS =
+      """
+      admin:
+        public_url: https://toolgate.example.com
+        users:
+          vera: {token_sha256: "%s", role: viewer}
+          otto: {token_sha256: "%s", role: approver}
+          cora: {token_sha256: "%s", role: approver, groups: [coaches]}
+      """
+          .formatted(
+              Digests.sha256Hex(VIEWER), Digests.sha256Hex(APPROVER), Digests.sha256Hex(COACH));
+
+  private AdminFixture() {}
+
+  static RequestSpecification request(URI adminPort) {
+    return given().baseUri(adminPort.toString()).port(adminPort.getPort());
+  }
+
+  static RequestSpecification request(URI adminPort, String token) {
+    return request(adminPort)
+        .header("Authorization", "Bearer " + token)
+        .contentType(ContentType.JSON);
+  }
+
+  /** The id of the pending approval for this tool, once there is one. */
+  static String awaitPending(URI adminPort, String tool) {
+    return eventually()
+        .until(
+            () ->
+                request(adminPort, ADMIN)
+                    .get("/api/v1/approvals?state=pending")
+                    .<String>path("items.find { it.tool == '%s' }?.id", tool),
+            Objects::nonNull);
+  }
+}

@@ -1,0 +1,35 @@
+package io.toolgate.admin.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class LoginsTest {
+  private Instant now = Instant.EPOCH;
+  private final Logins logins = new Logins(() -> now);
+
+  @Test
+  void aLoginEndsWithItsLifetime() {
+    Logins.Credentials login = logins.open("hash");
+
+    now = now.plus(Logins.LIFETIME).minusMillis(1);
+    assertThat(logins.tokenHash(login)).contains("hash");
+    now = now.plusMillis(1);
+    assertThat(logins.tokenHash(login)).isEmpty();
+  }
+
+  @Test
+  void aFloodOfLoginsEndsOnlyThatTokensOldest() {
+    Logins.Credentials other = logins.open("other");
+    List<Logins.Credentials> flood =
+        Stream.generate(() -> logins.open("flood")).limit(Logins.MAX_PER_TOKEN + 5).toList();
+
+    assertThat(logins.tokenHash(other)).contains("other");
+    assertThat(flood)
+        .filteredOn(login -> logins.tokenHash(login).isPresent())
+        .isEqualTo(flood.subList(5, flood.size()));
+  }
+}

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.quarkus.runtime.annotations.QuarkusMain;
 import io.toolgate.admin.AdminPort;
+import io.toolgate.nativeimage.VmOptions;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
@@ -16,7 +17,8 @@ public final class Main {
   public static void main(String... args) {
     AdminPort.prepareLogging();
     System.exit(
-        ToolgateCommand.execute(args, writer(FileDescriptor.out), writer(FileDescriptor.err)));
+        ToolgateCommand.execute(
+            VmOptions.consume(args), writer(FileDescriptor.out), writer(FileDescriptor.err)));
   }
 
   private static PrintWriter writer(FileDescriptor descriptor) {

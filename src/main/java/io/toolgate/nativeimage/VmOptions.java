@@ -1,0 +1,60 @@
+package io.toolgate.nativeimage;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.graalvm.nativeimage.RuntimeOptions;
+
+/**
+ * The options that {@code java} would take before the jar's name. A native image's own parser is
+ * switched off, because it also takes them from after {@code --}, where they are a server's.
+ */
+public final class VmOptions {
+  private static final Pattern HEAP =
+      Pattern.compile("-Xm([xsn])(\\d{1,12})([kmg]?)", Pattern.CASE_INSENSITIVE);
+  private static final Pattern PROPERTY = Pattern.compile("-D([^=]+)=?(.*)", Pattern.DOTALL);
+
+  private VmOptions() {}
+
+  /** In the native binary, applies the options and returns the other arguments. */
+  public static String[] consume(String[] args) {
+    return "runtime".equals(System.getProperty("org.graalvm.nativeimage.imagecode"))
+        ? consume(args, (name, bytes) -> RuntimeOptions.set(name, bytes), System::setProperty)
+        : args;
+  }
+
+  static String[] consume(
+      String[] args, BiConsumer<String, Long> heapSizes, BiConsumer<String, String> properties) {
+    List<String> others = new ArrayList<>();
+    boolean ours = true;
+    for (String arg : args) {
+      ours &= !arg.equals("--");
+      Matcher heap = HEAP.matcher(arg);
+      Matcher property = PROPERTY.matcher(arg);
+      if (ours && heap.matches()) {
+        heapSizes.accept(
+            heapOption(heap.group(1)), Long.parseLong(heap.group(2)) << shift(heap.group(3)));
+      } else if (ours && property.matches()) {
+        properties.accept(property.group(1), property.group(2));
+      } else {
+        others.add(arg);
+      }
+    }
+    return others.toArray(String[]::new);
+  }
+
+  private static String heapOption(String letter) {
+    return switch (letter) {
+      case "s" -> "MinHeapSize";
+      case "n" -> "MaxNewSize";
+      default -> "MaxHeapSize";
+    };
+  }
+
+  private static int shift(String unit) {
+    return unit.isEmpty() ? 0 : 10 * (1 + "kmg".indexOf(unit.toLowerCase(Locale.ROOT)));
+  }
+}

@@ -99,8 +99,9 @@ public final class Blocks {
       return;
     }
     long changesBefore = changes.get();
-    store
-        .list()
+    // Composed, so that even an exception thrown on the spot cannot end the polling.
+    Future.succeededFuture()
+        .compose(start -> store.list())
         .recover(this::atStartUp)
         .onSuccess(blocks -> adopt(blocks, changesBefore))
         .onComplete(

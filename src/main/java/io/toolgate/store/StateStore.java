@@ -31,45 +31,52 @@ public final class StateStore {
   private final Blocks blocks;
   private final Map<String, byte[]> secrets = new ConcurrentHashMap<>();
 
-  private StateStore(Vertx vertx, Backend backend, StoreHealth health, InstantSource time) {
+  private StateStore(Vertx vertx, Backend backend, StoreHealth health) {
     this.backend = backend;
     this.health = health;
-    this.blocks = new Blocks(vertx, backend.blocks(), time);
+    this.blocks = new Blocks(vertx, backend.blocks(), InstantSource.system());
   }
 
   /** Returns at once, whether or not the store can be reached. */
   public static StateStore open(Vertx vertx, StoreSettings settings, MeterRegistry meters) {
-    return open(vertx, settings, meters, settings.data(), settings.deadline());
+    StoreHealth health = health(settings, meters);
+    return new StateStore(vertx, backend(vertx, settings, settings.data(), health, meters), health);
   }
 
   /**
-   * For a one-shot command, which can wait longer. It keeps no copy of Redis's blocks: one from
-   * weeks ago must not be restored.
+   * For a one-shot command, which can wait longer and reports failures itself. It keeps no copy of
+   * Redis's blocks: one from weeks ago must not be restored.
    */
   public static StateStore openForCommand(
       Vertx vertx, StoreSettings settings, MeterRegistry meters) {
-    return open(vertx, settings, meters, null, settings.deadline().plusSeconds(5));
+    StoreSettings patient =
+        new StoreSettings(
+            settings.data(),
+            settings.redisUrl(),
+            settings.namespace(),
+            settings.redisCa(),
+            settings.deadline().plusSeconds(5));
+    StoreHealth health = health(settings, meters).withoutLogging();
+    return new StateStore(vertx, backend(vertx, patient, null, health, meters), health);
   }
 
-  private static StateStore open(
+  private static StoreHealth health(StoreSettings settings, MeterRegistry meters) {
+    return new StoreHealth(settings.redisUrl() == null ? "local" : "redis", meters);
+  }
+
+  private static Backend backend(
       Vertx vertx,
       StoreSettings settings,
-      MeterRegistry meters,
       @Nullable Path copyFolder,
-      Duration deadline) {
-    InstantSource time = InstantSource.system();
+      StoreHealth health,
+      MeterRegistry meters) {
     String url = settings.redisUrl();
-    StoreHealth health = new StoreHealth(url == null ? "local" : "redis", meters);
-    Backend backend =
-        url == null
-            ? new LocalBackend(settings.data(), settings.namespace(), time, health, meters)
-            : new RedisBackend(
-                vertx,
-                new RedisEndpoint(url, settings.redisCa(), deadline),
-                copyFolder,
-                settings.namespace(),
-                health);
-    return new StateStore(vertx, backend, health, time);
+    if (url == null) {
+      return new LocalBackend(
+          settings.data(), settings.namespace(), InstantSource.system(), health, meters);
+    }
+    RedisEndpoint endpoint = new RedisEndpoint(url, settings.redisCa(), settings.deadline());
+    return new RedisBackend(vertx, endpoint, copyFolder, settings.namespace(), health);
   }
 
   public BucketStore buckets() {

@@ -103,10 +103,11 @@ class RedisOutageIT {
   void aReplicaStartsWithoutRedisAndFailsOpenOnlyForLimits() {
     redis.kill();
     Toolgate lenient;
+    Agent agent;
     try {
       lenient = cluster.start("lenient", "TOOLGATE_FAIL_OPEN", "true");
       RestAssured.get(lenient.admin() + "/q/health/ready").then().statusCode(200);
-      Agent agent = agent(lenient, "c").modern();
+      agent = agent(lenient, "c").initialize();
       cluster.server.clear();
       assertThat(
               Stream.of("free", "daily", "refund", "other").map(tool -> agent.call(tool).outcome()))
@@ -115,7 +116,8 @@ class RedisOutageIT {
     } finally {
       redis.restart();
     }
-    Agent agent = awaitRecovery(lenient, "c");
-    eventually().until(() -> pay(agent, "0.6").equals("limited"));
+    Agent later = awaitRecovery(lenient, "c");
+    eventually().until(() -> pay(later, "0.6").equals("limited"));
+    assertThat(agent.call("free").outcome()).as("a session from the outage").isEqualTo("allowed");
   }
 }

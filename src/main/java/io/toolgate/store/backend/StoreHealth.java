@@ -19,6 +19,7 @@ public final class StoreHealth {
   private volatile long quietUntil = System.nanoTime();
 
   private volatile boolean outageLogged;
+  private volatile boolean logs = true;
 
   /** The {@code kind} is {@code local} or {@code redis}. */
   public StoreHealth(String kind, MeterRegistry meters) {
@@ -31,6 +32,12 @@ public final class StoreHealth {
             .description("Operations that the state store failed or did not answer in time")
             .tag("store", kind)
             .register(meters);
+  }
+
+  /** For a command, which reports a failure itself. */
+  public StoreHealth withoutLogging() {
+    logs = false;
+    return this;
   }
 
   public boolean isUp() {
@@ -47,7 +54,7 @@ public final class StoreHealth {
   public void failed(StoreUnavailableException failure) {
     failures.increment();
     up.set(false);
-    if (!outageLogged && System.nanoTime() - quietUntil >= 0) {
+    if (logs && !outageLogged && System.nanoTime() - quietUntil >= 0) {
       outageLogged = true;
       quietUntil = System.nanoTime() + TimeUnit.SECONDS.toNanos(10);
       LOG.warn("the state store is unavailable: " + failure.detail());

@@ -209,6 +209,23 @@ class RedisBackendTest {
   }
 
   @Test
+  void reconnectsWhenThePrimaryHasBecomeAReplica() {
+    redis = RedisServer.start();
+    StateStore store = open(Async.PATIENCE);
+    take(store);
+    try (RedisServer primary =
+        RedisServer.start("--requirepass", "keeps-the-replica-from-syncing")) {
+      redis.command("REPLICAOF", "127.0.0.1", "" + primary.port());
+      store.blocks().close();
+      int before = redis.command("CLIENT", "LIST").get(0).split("\n").length;
+      assertThat(failureOfTake(store).detail()).contains("READONLY");
+      eventually().until(() -> redis.command("CLIENT", "LIST").get(0).split("\n").length < before);
+      redis.command("REPLICAOF", "NO", "ONE");
+    }
+    assertThat(take(store)).isInstanceOf(Take.Granted.class);
+  }
+
+  @Test
   void logsInWithAPasswordOrAsAUserAndPicksTheDatabase() {
     redis =
         RedisServer.start(

@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -39,6 +40,9 @@ final class Search {
   private final Set<ServerHit> servers = new LinkedHashSet<>();
   private final Set<ToolHit> tools = new LinkedHashSet<>();
 
+  /** A looser stage often has the same words, and common words that never meet are slow to try. */
+  private final Set<List<List<String>>> tried = new HashSet<>();
+
   Search(Database database, String query, int limit) {
     this.database = database;
     this.spelling = new Spelling(database);
@@ -63,7 +67,7 @@ final class Search {
     byWholeName();
     byWords(words.stream().map(List::of).toList());
     byStartOfName();
-    byWords(words.stream().map(spelling::completions).toList());
+    byWords(words.stream().map(this::completions).toList());
     if (!servers.isEmpty() || !tools.isEmpty()) {
       return result(false);
     }
@@ -81,8 +85,15 @@ final class Search {
     return result(!servers.isEmpty() || !tools.isEmpty());
   }
 
-  private List<String> completionsOrCorrections(String word) {
+  /** A known word is taken as finished, unless it is the last one typed. */
+  private List<String> completions(String word) {
     List<String> completions = spelling.completions(word);
+    boolean finished = completions.contains(word) && !word.equals(words.get(words.size() - 1));
+    return finished ? List.of(word) : completions;
+  }
+
+  private List<String> completionsOrCorrections(String word) {
+    List<String> completions = completions(word);
     return completions.isEmpty() ? spelling.corrections(word) : completions;
   }
 
@@ -135,7 +146,7 @@ final class Search {
 
   /** Names that have, for each typed word, one of its alternatives. */
   private void byWords(List<List<String>> alternatives) {
-    if (alternatives.stream().anyMatch(List::isEmpty)) {
+    if (alternatives.stream().anyMatch(List::isEmpty) || !tried.add(alternatives)) {
       return;
     }
     String all = alternatives.stream().map(Search::anyOf).collect(joining(" AND "));

@@ -22,8 +22,6 @@ import java.util.concurrent.TimeUnit;
  * address in a challenge is noted, never followed.
  */
 final class AuthProbe {
-  private static final int METADATA_TIMEOUT_SECONDS = 5;
-
   private final Vertx vertx;
   private final UpstreamSpec.Http spec;
   private final McpClient.Options options;
@@ -73,7 +71,7 @@ final class AuthProbe {
             document
                 .send(new UpstreamRequest(HttpMethod.GET, null, null, options.identity(), accept))
                 .response()
-                .timeout(METADATA_TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                .timeout(options.timeout().toMillis(), TimeUnit.MILLISECONDS)
                 .map(
                     response ->
                         response.status() == 200

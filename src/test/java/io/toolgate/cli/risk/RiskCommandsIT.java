@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.toolgate.testing.Async;
 import io.toolgate.testing.Certificates;
+import io.toolgate.testing.Cli;
 import io.toolgate.testing.Json;
 import io.toolgate.testing.Launch;
 import io.toolgate.testing.RecordingProgram;
@@ -56,8 +57,7 @@ class RiskCommandsIT {
       Async.eventually()
           .until(
               () ->
-                  Toolgate.command("approvals", "list", "--data", folder.resolve("data"))
-                      .run()
+                  Cli.run("approvals", "list", "--data", folder.resolve("data"))
                       .out()
                       .contains("delete_note"));
       assertThat(RecordingProgram.calledTools(record)).containsExactly("get_note");

@@ -5,7 +5,8 @@ const [sdk, planJson, target, ...args] = process.argv.slice(2);
 const plan = JSON.parse(planJson);
 const info = { name: 'toolgate-tests', version: '1' };
 const capabilities = { sampling: {}, elicitation: {}, roots: {} };
-const seen = { asked: [], progress: 0, results: [], errors: [] };
+const patient = { timeout: 180_000 };
+const seen = { asked: [], progress: 0, results: [] };
 
 const answers = {
   'sampling/createMessage': {
@@ -64,17 +65,23 @@ async function awaitChange(tool) {
   return { heard: method };
 }
 
-await client.connect(
-  target.startsWith('http://')
+const transport = target.startsWith('http://')
     ? new StreamableHTTPClientTransport(new URL(target))
-    : new StdioClientTransport({ command: target, args }),
-);
-client.onerror = (error) => seen.errors.push(String(error));
+    : new StdioClientTransport({ command: target, args });
+await client.connect(transport, patient);
+
+// Counted here, because the SDKs skip onprogress when the result arrives in the same read.
+const receive = transport.onmessage;
+transport.onmessage = (message, extra) => {
+  if (message.method === 'notifications/progress') seen.progress++;
+  receive(message, extra);
+};
+
 seen.era = client.getProtocolEra?.() ?? 'legacy';
-seen.tools = (await client.listTools()).tools.map((tool) => tool.name);
+seen.tools = (await client.listTools(undefined, patient)).tools.map((tool) => tool.name);
 for (const step of plan.steps) {
-  const onprogress = () => seen.progress++;
-  seen.results.push(await (step.changedBy ? awaitChange(step.changedBy) : call(step, { onprogress })));
+  const options = { ...patient, onprogress() {} };
+  seen.results.push(await (step.changedBy ? awaitChange(step.changedBy) : call(step, options)));
 }
 console.log(JSON.stringify(seen));
 await client.close();

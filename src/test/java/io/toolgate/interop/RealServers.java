@@ -47,7 +47,9 @@ final class RealServers implements AutoCloseable {
     Folders.write(files.resolve("project-private/key.txt"), "secret");
     deployment = new Deployment(folder);
     try {
-      deployment.add("stdio", node.program(EVERYTHING, "stdio"), EVERYTHING_POLICY);
+      deployment
+          .add("stdio", node.program(EVERYTHING, "stdio"), EVERYTHING_POLICY)
+          .put("max_processes", 2);
       deployment.add(
           "http", serve(node.program(EVERYTHING, "streamableHttp")).url("/mcp"), EVERYTHING_POLICY);
       deployment.add("sse", serve(node.program(EVERYTHING, "sse")).url("/sse"), EVERYTHING_POLICY);

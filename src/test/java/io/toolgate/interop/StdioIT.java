@@ -32,8 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Child processes and the {@code --stdio} front, on the real executable. */
 class StdioIT {
-  private static final String ONLY_A =
-      "version: \"1\"\ndefault: deny\ntools: {a: {}, env: {}, pid: {}}\n";
+  private static final String ONLY_A = "version: \"1\"\ndefault: deny\ntools: {a: {}, env: {}}\n";
   private static final String INITIALIZE =
       Messages.request(0, "initialize", Messages.initializeParams(Messages.LEGACY, "{}"));
   private static final long HUGE = 200_000_000;
@@ -68,6 +67,10 @@ class StdioIT {
 
   private static boolean isRunning(ProcessHandle process) {
     return process.isAlive() && process.info().command().isPresent();
+  }
+
+  private static void awaitEnd(List<ProcessHandle> processes) {
+    eventually().until(() -> processes.stream().noneMatch(StdioIT::isRunning));
   }
 
   private static List<ProcessHandle> offspring(Toolgate gateway) {
@@ -134,7 +137,7 @@ class StdioIT {
 
       assertThat(first.awaitExit()).isZero();
       second.awaitExit();
-      assertThat(offspring).noneMatch(StdioIT::isRunning);
+      awaitEnd(offspring);
     }
   }
 
@@ -150,7 +153,7 @@ class StdioIT {
 
       gateway.kill();
 
-      eventually().until(() -> offspring.stream().noneMatch(StdioIT::isRunning));
+      awaitEnd(offspring);
     }
   }
 
@@ -181,7 +184,9 @@ class StdioIT {
     deployment
         .add("capped", script("sleep 600 & exec \"$@\""), Deployment.ALLOW_ALL)
         .put("max_processes", 1);
-    deployment.add("brief", script("exec \"$@\""), Deployment.ALLOW_ALL).put("idle_timeout", "2s");
+    deployment
+        .add("brief", script("echo $$ > pid; exec \"$@\""), Deployment.ALLOW_ALL)
+        .put("idle_timeout", "1s");
     deployment.add("deaf", script("exec sleep 600"), Deployment.ALLOW_ALL);
     try (Toolgate gateway = deployment.launch().env("CLOUD_KEY", "secret").serve()) {
       Reply stuck =
@@ -199,17 +204,19 @@ class StdioIT {
       assertThat(session.call("a").status()).isEqualTo(404);
       assertThat(gateway.agent("capped").initialize().call("a").text()).isEqualTo("ran a");
 
-      Agent brief = gateway.agent("brief").initialize();
-      ProcessHandle idle = ProcessHandle.of(Long.parseLong(brief.call("pid").text())).orElseThrow();
-      eventually().until(() -> !isRunning(idle));
-      assertThat(brief.call("a").status()).isEqualTo(404);
+      String brief = gateway.agent("brief").post(INITIALIZE).header("mcp-session-id");
+      long idle = Long.parseLong(Folders.read(folder.resolve("pid")).strip());
+      eventually().until(() -> ProcessHandle.of(idle).filter(StdioIT::isRunning).isEmpty());
+      assertThat(gateway.agent("brief").header("mcp-session-id", brief).call("a").status())
+          .isEqualTo(404);
 
       assertThat(stuck.isOver()).isFalse();
       stuck.hangUp();
       List<ProcessHandle> offspring = offspring(gateway);
       gateway.terminate();
       gateway.awaitExit();
-      assertThat(offspring).hasSizeGreaterThanOrEqualTo(3).noneMatch(StdioIT::isRunning);
+      assertThat(offspring).hasSizeGreaterThanOrEqualTo(3);
+      awaitEnd(offspring);
     }
   }
 

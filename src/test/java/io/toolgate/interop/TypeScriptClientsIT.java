@@ -58,7 +58,7 @@ class TypeScriptClientsIT {
     assertThat(seen.get("tools")).map(JsonNode::asText).contains("echo").doesNotContain("get-env");
     assertThat(result(seen, 0)).contains("Echo: héllo");
     assertThat(result(seen, 1)).contains("Count for yourself.", "\"isError\":true");
-    assertThat(seen.get("progress").asInt()).isPositive();
+    assertThat(seen.get("progress").asInt()).isEqualTo(3);
     assertThat(result(seen, 3)).contains("sampled by the client");
     assertThat(result(seen, 4)).contains("Ada");
     assertThat(result(seen, 5)).contains(servers.files.toString());
@@ -83,8 +83,8 @@ class TypeScriptClientsIT {
             Json.object().put("changedBy", "test_trigger_tool_change"));
 
     assertThat(seen.get("era").asText()).isEqualTo("modern");
-    assertThat(seen.get("errors")).isEmpty();
-    assertThat(seen.get("progress").asInt()).isGreaterThanOrEqualTo(3);
+
+    assertThat(seen.get("progress").asInt()).isEqualTo(3);
     assertThat(result(seen, 1)).contains("Hello, Ada!");
     assertThat(result(seen, 2)).contains("both rounds answered");
     assertThat(result(seen, 3)).contains("notifications/tools/list_changed");

@@ -19,6 +19,9 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.impl.ContextInternal;
 import io.vertx.core.impl.VertxInternal;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +31,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BridgedUpstream implements Upstream {
   private static final String SESSION_PREFIX = "toolgate-";
+  private static final int MAX_WAITING = 256;
 
   private final Vertx vertx;
   private final ContextInternal context;
   private final HealthRecord health;
   private final Peers peers;
+  private final Set<Reply> waiting = new HashSet<>();
 
   public BridgedUpstream(Vertx vertx, String name, Channel.Opener opener, BridgeLimits limits) {
     this.vertx = vertx;
@@ -135,7 +140,22 @@ public final class BridgedUpstream implements Upstream {
   }
 
   private void start(Peer peer, UpstreamRequest request, Message message, Reply reply) {
-    peers.admit(peer, request.headers(), reply, () -> peer.post(message, request.headers(), reply));
+    if (peers.hasRoomFor(request.identity())
+        || waiting.size() >= MAX_WAITING
+        || !waiting.add(reply)) {
+      peers.admit(
+          peer, request.headers(), reply, () -> peer.post(message, request.headers(), reply));
+      return;
+    }
+    // Once, for as long as it takes a session that was just used to count as quiet.
+    peers.after(
+        Duration.ofMillis(Eviction.GRACE_MILLIS),
+        () -> {
+          if (!reply.isAbandoned()) {
+            serve(request, reply);
+          }
+          waiting.remove(reply);
+        });
   }
 
   /** A server may judge the revision on its first request only, so revisions do not share one. */

@@ -77,8 +77,7 @@ final class Peers {
           "the server keeps failing, and will be tried again in %d s: %s"
               .formatted(delay.toSeconds() + 1, health.current().detail()));
     }
-    List<Peer> rivals =
-        byKey.values().stream().filter(peer -> isOwn(peer.identity()) == isOwn(identity)).toList();
+    List<Peer> rivals = rivalsOf(identity);
     if (rivals.size() < limits.maxChannels()) {
       return null;
     }
@@ -89,6 +88,18 @@ final class Peers {
         : UpstreamException.unsent(
             "the server is at its limit of %d sessions, all in use"
                 .formatted(limits.maxChannels()));
+  }
+
+  /** Whether the identity could have another peer now, if need be in place of a quiet one. */
+  boolean hasRoomFor(String identity) {
+    List<Peer> rivals = rivalsOf(identity);
+    return rivals.size() < limits.maxChannels() || Eviction.choose(rivals, identity).isPresent();
+  }
+
+  private List<Peer> rivalsOf(String identity) {
+    return byKey.values().stream()
+        .filter(peer -> isOwn(peer.identity()) == isOwn(identity))
+        .toList();
   }
 
   private static boolean isOwn(String identity) {

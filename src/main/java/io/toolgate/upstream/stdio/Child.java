@@ -27,7 +27,8 @@ final class Child implements Channel {
   private static final Logger LOG = Logger.getLogger(Child.class);
   private static final long STACK_BYTES = 512 * 1024;
   private static final long WATCH_PERIOD_MILLIS = 2000;
-  private static final long LAST_WORDS_MILLIS = 500;
+  private static final long LAST_WORDS_MILLIS = 3000;
+  private static final long LAST_ANSWER_MILLIS = 500;
 
   private interface Task {
     void run() throws IOException, InterruptedException;
@@ -109,7 +110,7 @@ final class Child implements Channel {
     }
     if (!dismissed) {
       // Its last answer may still be in the pipe. But a grandchild may hold that open for good.
-      stdout.join(LAST_WORDS_MILLIS);
+      stdout.join(LAST_ANSWER_MILLIS);
       process.waitFor(LAST_WORDS_MILLIS, TimeUnit.MILLISECONDS);
     }
     String how =

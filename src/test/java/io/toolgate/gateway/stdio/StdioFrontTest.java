@@ -134,7 +134,7 @@ class StdioFrontTest {
 
     join(finished);
     assertThat(printed()).map(message -> message.get("id").asInt()).containsExactly(0, 1);
-    assertThat(server.sessionIds()).isEmpty();
+    eventually().until(() -> server.sessionIds().isEmpty());
   }
 
   @Test
@@ -222,7 +222,8 @@ class StdioFrontTest {
     type(notification("notifications/cancelled", "{\"requestId\":1}"));
 
     join(call.hungUp());
-    assertThat(server.received("notifications/cancelled")).hasSize(1);
+    assertThat(server.await("notifications/cancelled").params().get("requestId").asInt())
+        .isEqualTo(1);
     assertThat(printed()).hasSize(1);
   }
 

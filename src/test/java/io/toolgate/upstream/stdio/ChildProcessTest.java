@@ -121,7 +121,7 @@ class ChildProcessTest {
 
     relay.close();
 
-    assertThat(pids).noneMatch(Children::isRunning);
+    eventually().until(() -> pids.stream().noneMatch(Children::isRunning));
   }
 
   @Test
@@ -134,7 +134,7 @@ class ChildProcessTest {
 
     assertFailedAfterSending(agent.call("exit"), "exited");
 
-    assertThat(isRunning(orphan)).isFalse();
+    eventually().until(() -> !isRunning(orphan));
   }
 
   @Test

@@ -62,7 +62,11 @@ class SharedChildTest {
   @Test
   void aModernHeaderOnAnOlderBodyIsRefused() {
     Reply reply =
-        children.start().agent().header("mcp-protocol-version", Messages.MODERN).call("a");
+        children
+            .start()
+            .agent()
+            .header("mcp-protocol-version", Messages.MODERN)
+            .post(Messages.call(1, "a", "{}"));
 
     assertThat(reply.status()).isEqualTo(400);
     assertThat(reply.errorCode()).isEqualTo(-32602);

@@ -10,6 +10,7 @@ import static io.toolgate.upstream.stdio.Children.pid;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.toolgate.testing.Agent;
+import io.toolgate.testing.Folders;
 import io.toolgate.testing.Messages;
 import io.toolgate.testing.Reply;
 import io.toolgate.upstream.Relay;
@@ -110,12 +111,17 @@ class StdioSessionTest {
 
   @Test
   void anIdleSessionExpires() {
-    Agent agent = children.limited(8, Duration.ofSeconds(2), NEVER).start().agent().initialize();
-    long pid = pid(agent);
+    Agent agent =
+        children
+            .limited(8, Duration.ofMillis(200), NEVER)
+            .startScript("echo $$ > pid; exec \"$@\"")
+            .agent();
+    String session = agent.request("initialize", INITIALIZE).header("mcp-session-id");
+    long pid = Long.parseLong(Folders.read(children.file("pid")).strip());
 
     eventually().until(() -> !isRunning(pid));
 
-    assertThat(agent.call("a").status()).isEqualTo(404);
+    assertThat(agent.header("mcp-session-id", session).call("a").status()).isEqualTo(404);
   }
 
   @Test
@@ -129,7 +135,7 @@ class StdioSessionTest {
 
     emit(first, Messages.result(7, "{}")).body();
 
-    eventually().until(() -> relay.agent().request("initialize", INITIALIZE).status() == 200);
+    assertThat(relay.agent().request("initialize", INITIALIZE).status()).isEqualTo(200);
     assertThat(isRunning(firstPid)).isFalse();
     assertThat(first.call("a").status()).isEqualTo(404);
   }

@@ -1,0 +1,95 @@
+# Tests every push. For a tag such as v0.1.0, also builds and tests the binaries and publishes them.
+name: release
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+env:
+  MAVEN_ARGS: --batch-mode --no-transfer-progress
+
+jobs:
+  jar:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-java@v5
+        with: {distribution: temurin, java-version: "17", cache: maven}
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Install what the tests start
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq --no-install-recommends redis-server prometheus
+          .ci/install-node
+      - run: .ci/check-files
+      # With CI=true, the tests that read data sets from beside the checkout would fail, not skip.
+      - run: env -u CI ./mvnw verify -Pchecks
+      - name: Check that the tag is the version
+        if: github.ref_type == 'tag'
+        run: test "$(java -jar target/toolgate.jar --version)" = "toolgate ${GITHUB_REF_NAME#v}"
+      - uses: actions/upload-artifact@v4
+        with: {name: jar, path: target/toolgate.jar, if-no-files-found: error}
+
+  binary:
+    if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'
+    needs: jar
+    strategy:
+      matrix:
+        # The oldest Ubuntu, since a binary needs its builder's glibc or a newer one.
+        include:
+          - {platform: linux-x86_64, runner: ubuntu-22.04, distribution: mandrel, version: mandrel-25.0.4.0-Final}
+          - {platform: linux-aarch64, runner: ubuntu-22.04-arm, distribution: mandrel, version: mandrel-25.0.4.0-Final}
+          - {platform: macos-aarch64, runner: macos-15, distribution: graalvm-community, version: ""}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v5
+      - uses: graalvm/setup-graalvm@v1
+        with:
+          distribution: ${{ matrix.distribution }}
+          version: ${{ matrix.version }}
+          java-version: "25"
+          github-token: ${{ github.token }}
+      - name: Build, and run the black-box tests against the binary
+        run: env -u CI ./mvnw verify -Dnative
+      - if: matrix.platform == 'linux-x86_64'
+        uses: mamba-org/setup-micromamba@v2
+      - if: matrix.platform == 'linux-x86_64'
+        run: .ci/check-kubernetes target/toolgate
+      - name: Pack
+        env:
+          PLATFORM: ${{ matrix.platform }}
+        run: |
+          mkdir dist
+          cp target/toolgate LICENSE packaging/toolgate.service dist
+          dist/toolgate completion >dist/toolgate.bash
+          tar -czf "toolgate-$PLATFORM.tar.gz" -C dist toolgate toolgate.bash toolgate.service LICENSE
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.platform }}
+          path: toolgate-*.tar.gz
+          if-no-files-found: error
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: binary
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with: {merge-multiple: true}
+      - name: Attach the files and their checksums
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          sha256sum toolgate* >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes toolgate* SHA256SUMS

@@ -1,6 +1,5 @@
 package io.toolgate.audit;
 
-
 import io.toolgate.audit.file.BackwardLines;
 import io.toolgate.audit.file.ForwardLines;
 import io.toolgate.audit.file.Segment;

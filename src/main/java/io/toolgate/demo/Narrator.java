@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Everything that the demo prints. Each verdict is read from the gateway's real reply. */
-public record Narrator(PrintWriter out, Ansi ansi, Path policy, String adminToken) {
+public record Narrator(PrintWriter out, Ansi ansi, Path policy, Path data, String adminToken) {
   private static final String DETAIL_INDENT = " ".repeat(11);
 
   void introduce() {
@@ -46,10 +46,12 @@ public record Narrator(PrintWriter out, Ansi ansi, Path policy, String adminToke
     heading("Your turn. Approve or reject the held call, and the agent will repeat it:");
     out.println("  Console:      " + ansi.cyan(console + "/"));
     out.println("  Admin token:  " + adminToken);
+    out.println("  Or type:      toolgate approvals list --data " + data);
     heading("Connect a client of your own (Streamable HTTP):");
     out.println("  MCP address:  " + ansi.cyan(mcp.toString()));
     out.println("  Claude Code:  claude mcp add --transport http workouts " + mcp);
     out.println("  Policy file:  " + policy + ansi.dim("  (edits apply as you save)"));
+    out.println("  Audit log:    toolgate audit tail --data " + data);
     heading("The demo stays up until you press Ctrl-C.");
   }
 

@@ -36,11 +36,11 @@ public final class Tour {
 
   /** Returns at once; the tour goes on until the held call has been decided. */
   public void start(WorkoutServer server) {
-    narrator.introduce();
     Upstream gateway = Upstreams.open(vertx, "toolgate", UpstreamSpec.Http.of(mcp));
     server
         .listen(vertx)
         .compose(listening -> McpClient.connect(vertx, gateway))
+        .onSuccess(client -> narrator.introduce())
         .compose(client -> showVerdicts(client).compose(shown -> showApproval(client)))
         .onFailure(narrator::failed);
   }

@@ -38,6 +38,7 @@ import io.toolgate.gateway.stage.LookUpTool;
 import io.toolgate.gateway.stage.NoticeCancellation;
 import io.toolgate.gateway.stage.ReadMessage;
 import io.toolgate.gateway.stage.TakeTokens;
+import io.toolgate.gateway.stage.TurnAwayLate;
 import io.toolgate.gateway.stage.WriteRecord;
 import io.toolgate.identity.Authenticator;
 import io.toolgate.store.StateStore;
@@ -120,7 +121,8 @@ public final class Gateway implements AgentHandler {
         List.of(
             new Identify(
                 deployments, new Authenticator(vertx, time, parts.meters()), parts.audit()),
-            new ReadMessage()),
+            new ReadMessage(),
+            new TurnAwayLate()),
         List.of(new ConfirmAccess(deployments, store.blocks()), new JoinSession(sessions)),
         List.of(
             new LookUpTool(),
@@ -142,10 +144,9 @@ public final class Gateway implements AgentHandler {
   public void handle(AgentRequest request, AgentReply reply) {
     Call call = openCalls.open(request, reply);
     if (closed) {
-      call.interrupt(Interruption.CLOSING);
-    } else {
-      pipeline.run(call);
+      call.markLate();
     }
+    pipeline.run(call);
   }
 
   public Configuration configuration() {

@@ -1,10 +1,8 @@
 package io.toolgate.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.toolgate.text.Printable;
 import java.io.IOException;
@@ -17,11 +15,7 @@ public final class StrictJson {
   /** Finding repeats means remembering the keys of every open object, so their number is bound. */
   public static final int MAX_OPEN_KEYS = 100_000;
 
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-          .build();
+  private static final Parsers PARSERS = new Parsers();
 
   private StrictJson() {}
 
@@ -30,7 +24,7 @@ public final class StrictJson {
    */
   public static JsonValue parse(byte[] bytes) throws MalformedJsonException {
     Encoding.check(bytes);
-    try (JsonParser parser = FACTORY.createParser(bytes)) {
+    try (JsonParser parser = PARSERS.open(bytes)) {
       checkStructure(parser);
     } catch (StreamConstraintsException e) {
       throw new MalformedJsonException(

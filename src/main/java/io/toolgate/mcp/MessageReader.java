@@ -31,7 +31,7 @@ public final class MessageReader {
   private static final ProtocolKeys META =
       new ProtocolKeys(Revisions.VERSION_KEY, Revisions.CAPABILITIES_KEY);
   private static final ProtocolKeys NESTED =
-      new ProtocolKeys("type", "name", "uri", "resourceSubscriptions", "roots");
+      new ProtocolKeys("type", "name", "uri", "resourceSubscriptions", "taskIds", "roots");
 
   private MessageReader() {}
 

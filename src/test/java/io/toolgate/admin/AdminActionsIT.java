@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class AdminActionsIT {
   @RegisterExtension
   static final SharedGateway deployment =
-      new SharedGateway().settings(AdminFixture.USERS).identities("bot", "rogue", "otto");
+      new SharedGateway().settings(AdminFixture.SETTINGS).identities("bot", "rogue", "otto");
 
   static final RecordingServer server =
       deployment.server(

@@ -29,6 +29,9 @@ final class AdminFixture {
           .formatted(
               Digests.sha256Hex(VIEWER), Digests.sha256Hex(APPROVER), Digests.sha256Hex(COACH));
 
+  /** The users, and a wait that outlasts even a slow browser's login. */
+  static final String SETTINGS = USERS + "approvals: {wait: 10m}\n";
+
   private AdminFixture() {}
 
   static RequestSpecification request(URI adminPort) {

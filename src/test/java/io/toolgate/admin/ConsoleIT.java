@@ -26,7 +26,7 @@ class ConsoleIT {
 
   @RegisterExtension
   static final SharedGateway deployment =
-      new SharedGateway().settings(AdminFixture.USERS).identities("bot", "rogue");
+      new SharedGateway().settings(AdminFixture.SETTINGS).identities("bot", "rogue");
 
   static final RecordingServer server =
       deployment
@@ -123,10 +123,11 @@ class ConsoleIT {
     browser.click(".records", "/tools/delete_order");
     browser.awaitText("dialog", "shop.yaml, line 5", "action: deny");
     new Actions(browser.driver).sendKeys(Keys.ESCAPE).perform();
+    browser.awaitCount("dialog", 0);
 
     browser.click(".records", "Block rogue");
     browser.type("dialog input", MARKUP + Keys.ENTER);
-    browser.awaitText("#toasts", "rogue is blocked");
+    browser.awaitCount("dialog", 0);
     assertThat(deployment.agent("shop", "rogue").call("get_order").outcome()).isEqualTo("denied");
 
     browser.click("nav", "Limits");

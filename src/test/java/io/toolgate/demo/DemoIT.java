@@ -26,6 +26,8 @@ class DemoIT {
       assertThat(verdicts(demo))
           .containsExactly("ALLOWED", "DENIED", "ALLOWED", "ALLOWED", "ALLOWED", "LIMITED", "HELD");
 
+      String typed = demo.awaitOutput("Or type: +toolgate (.+)");
+      assertThat(Toolgate.run((Object[]) typed.split(" ", 4)).out()).contains("upload_workout");
       approveWithThePrintedToken(demo);
       eventually().until(() -> demo.stdout().contains("Added #3 Century ride"));
 

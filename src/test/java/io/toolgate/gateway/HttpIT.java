@@ -8,21 +8,25 @@ import static org.hamcrest.Matchers.containsStringIgnoringCase;
 import static org.hamcrest.Matchers.nullValue;
 
 import io.toolgate.testing.Agent;
+import io.toolgate.testing.Folders;
 import io.toolgate.testing.Messages;
 import io.toolgate.testing.RawConnection;
 import io.toolgate.testing.Received;
 import io.toolgate.testing.RecordingServer;
 import io.toolgate.testing.Reply;
 import io.toolgate.testing.SharedGateway;
+import io.toolgate.testing.Toolgate;
 import io.vertx.core.http.HttpVersion;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,7 +44,6 @@ class HttpIT {
               allowed_hosts: [gateway.example.com]
               allowed_origins: ["https://app.example.com"]
               max_request_size: 1000000
-              read_timeout: 3s
               """);
 
   static final RecordingServer server =
@@ -270,10 +273,16 @@ class HttpIT {
   }
 
   @Test
-  void aBodyThatNeverFinishesTimesOutUnsent() throws IOException {
+  void aBodyThatNeverFinishesTimesOutUnsent(@TempDir Path folder) throws IOException {
+    Path policy = Folders.write(folder.resolve("policy.yaml"), "version: \"1\"\ndefault: allow");
     String call = Messages.call(1, "a", "{}");
-    try (var connection = new RawConnection(endpoint)) {
-      connection.beginPost(AUTHORIZATION, "Content-Length: " + (call.length() + 1)).write(call);
+    // A gateway of its own, since so short a timeout could catch the other tests' large bodies.
+    try (var gateway =
+            Toolgate.command("run", "--policy", policy, "--upstream", server.url())
+                .env("TOOLGATE_READ_TIMEOUT", "1s")
+                .serve();
+        var connection = new RawConnection(gateway.mcp())) {
+      connection.beginPost("Content-Length: " + (call.length() + 1)).write(call);
 
       assertThat(connection.readHead()).startsWith("HTTP/1.1 408");
     }

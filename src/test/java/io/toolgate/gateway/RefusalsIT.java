@@ -163,6 +163,7 @@ class RefusalsIT {
     assertThat(outcomes(session, 12)).contains("limited");
     assertThat(session.call("delete_workout").outcome()).isEqualTo("denied");
 
+    eventually().until(() -> gateway.metric("toolgate_decisions_total", "server", "metered") == 13);
     assertThat(decisions("metered", "download_workout", "allowed")).isEqualTo(10);
     assertThat(decisions("metered", "download_workout", "limited")).isEqualTo(2);
     assertThat(decisions("metered", "delete_workout", "denied")).isEqualTo(1);

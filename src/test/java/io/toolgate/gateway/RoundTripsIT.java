@@ -142,7 +142,10 @@ class RoundTripsIT {
         .then()
         .statusCode(200);
 
-    String state = state(agent.call("guarded"));
+    String state =
+        state(
+            eventually()
+                .until(() -> agent.call("guarded"), reply -> !reply.outcome().equals("held")));
 
     assertThat(repeat(agent, "guarded", "{}", state).text()).isEqualTo("booked");
     assertThat(agent.call("guarded").outcome()).isNotEqualTo("allowed");

@@ -38,6 +38,8 @@ class SideDoorsIT {
               """)
           .sessions();
   static final RecordingServer open = deployment.server("open", "default: allow");
+  static final RecordingServer noPing =
+      deployment.server("no-ping", "default: allow\nmethods: {ping: {action: deny}}");
 
   private static final String ROOTS = quoted("{'roots':{'listChanged':true},'elicitation':{}}");
 
@@ -181,6 +183,34 @@ class SideDoorsIT {
 
     assertThat(alice.request("tasks/list", "{}").result().get("tasks")).hasSize(1);
     assertThat(caller("bob", false).request("tasks/list", "{}").result().get("tasks")).isEmpty();
+  }
+
+  @Test
+  void onlyItsOwnerMayWatchATask() {
+    open.onTool(
+        "a", (request, reply) -> reply.result(quoted("{'resultType':'task','taskId':'watched'}")));
+    open.on("subscriptions/listen", (request, reply) -> reply.result("{}"));
+    Agent alice = caller("alice", true);
+    assertThat(alice.call("a").outcome()).isEqualTo("allowed");
+    String watch = quoted("{'notifications':{'taskIds':['watched']}}");
+
+    assertThat(caller("bob", true).request("subscriptions/listen", watch).outcome())
+        .isEqualTo("denied");
+    assertThat(alice.request("subscriptions/listen", watch.replace("]", ",\"other\"]")).outcome())
+        .isEqualTo("denied");
+    assertThat(alice.request("subscriptions/listen", watch.replace("taskIds", "task_ids")).status())
+        .isEqualTo(400);
+    assertThat(open.received("subscriptions/listen")).isEmpty();
+    assertThat(alice.request("subscriptions/listen", watch).outcome()).isEqualTo("allowed");
+  }
+
+  @Test
+  void anAnswerPassesWherePingIsDenied() {
+    String answer = Messages.result(1, quoted("{'action':'accept'}"));
+
+    deployment.agent("no-ping").post(answer).body();
+
+    assertThat(noPing.received()).anyMatch(request -> request.body().equals(answer));
   }
 
   private static Agent caller(String identity, boolean modern) {

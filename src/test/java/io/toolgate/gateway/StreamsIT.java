@@ -213,7 +213,7 @@ class StreamsIT {
     streams.forEach(stream -> stream.awaitEvent("notifications/progress"));
 
     assertThat(caller.call("a").text()).isEqualTo("ran a");
-    assertThat(openStreams()).isEqualTo(40);
+    eventually().until(() -> openStreams() == 40);
 
     streams.get(0).hangUp();
     eventually().until(() -> closed.get() == 1);

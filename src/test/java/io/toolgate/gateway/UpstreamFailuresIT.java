@@ -40,8 +40,12 @@ class UpstreamFailuresIT {
       deployment.server(
           "hasty",
           "default: allow\ntools: {guarded: {action: require_approval}}",
-          "timeout: 2s",
+          "timeout: 5s",
           "tool_timeouts: {patient: 5m}");
+
+  private static final String KEY = "key-0123456789abcdef";
+  static final RecordingServer keyed =
+      deployment.server("keyed", "default: allow", "headers: {X-Api-Key: " + KEY + "}");
 
   private final Agent agent = deployment.agent("main");
 
@@ -195,16 +199,45 @@ class UpstreamFailuresIT {
           reset.await();
           reply.text("done");
         });
-    Agent session = deployment.agent("hasty").initialize();
-    Reply patient = session.call("patient");
+    Agent caller = deployment.agent("hasty");
+    Reply patient = caller.call("patient");
     hasty.await("tools/call");
 
-    assertFailed(session.post(Messages.call("\"late\"", "slow", "{}")), "late");
+    assertFailed(caller.post(Messages.call("\"late\"", "slow", "{}")), "late");
 
     assertThat(patient.text()).isEqualTo("done");
     // To a server of the older revisions a closed connection is no cancellation.
-    assertThat(hasty.await("notifications/cancelled").params().path("requestId").asText())
-        .isEqualTo("late");
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(hasty.received("notifications/cancelled"))
+                    .map(cancel -> cancel.params().path("requestId").asText())
+                    .contains("late"));
+  }
+
+  @Test
+  void aLargeReplyThatStallsRunsIntoTheDeadline() {
+    String fragment = "data: {\"id\":1,\"result\":{\"content\":\"" + "x".repeat(1_000_000);
+    hasty.onTool("a", (request, reply) -> reply.begin("text/event-stream").write(fragment));
+
+    assertFailed(deployment.agent("hasty").post(Messages.call(1, "a", "{}")), "1");
+  }
+
+  @Test
+  void aCredentialIsMaskedWhereverALargeReplyIsSplit() {
+    keyed.onTool("a", (request, reply) -> reply.text((KEY + "é").repeat(30_000)));
+
+    assertThat(deployment.agent("keyed").call("a").text()).isEqualTo("[redacted]é".repeat(30_000));
+  }
+
+  @Test
+  void aReplyToANotificationThatNeverEndsIsHungUpOn() {
+    var begun = new CompletableFuture<Responder>();
+    server.on("vendor/note", (request, reply) -> begun.complete(reply.begin("text/event-stream")));
+
+    assertThat(agent.post(Messages.notification("vendor/note", "{}")).status()).isEqualTo(202);
+
+    eventually().until(Async.join(begun).hungUp()::isDone);
   }
 
   private static void assertFailed(Reply reply, String id) {

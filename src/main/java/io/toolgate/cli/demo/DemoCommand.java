@@ -56,16 +56,17 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     try (var folder = ScratchFolder.create()) {
       Path policy = Files.writeString(folder.resolve("policy.yaml"), DemoFiles.policy());
+      Path data = folder.resolve("data");
       String token = Tokens.generate();
       var server = new WorkoutServer();
-      var narrator = new Narrator(spec.commandLine().getOut(), Ansi.detect(), policy, token);
+      var narrator = new Narrator(spec.commandLine().getOut(), Ansi.detect(), policy, data, token);
       // The user's other TOOLGATE_* variables stay out, so that a demo touches no real deployment.
       var invocation =
           new Invocation(
               null,
               new SingleServer("workouts", server.spec(), policy, null, List.of()),
               null,
-              settings(folder.resolve("data")),
+              settings(data),
               Map.of("TOOLGATE_ADMIN_TOKEN", token));
       return Serving.serve(
           new ConfigurationSource(invocation), ready -> begin(ready, server, narrator));

@@ -50,6 +50,7 @@ public final class Call {
   private long workingSince = createdNanos;
   private volatile long deadline = NEVER;
   private volatile boolean beating;
+  private boolean late;
   private @Nullable Runnable endHold;
   @Nullable String idKey;
   private @Nullable String toolsChangedNotice;
@@ -85,6 +86,15 @@ public final class Call {
   /** Headers for the server that stages have vetted. */
   public MultiMap upstreamHeaders() {
     return upstreamHeaders;
+  }
+
+  /** The request came after the gateway had begun to stop. */
+  public void markLate() {
+    late = true;
+  }
+
+  public boolean isLate() {
+    return late;
   }
 
   /** Null until the caller is known. */

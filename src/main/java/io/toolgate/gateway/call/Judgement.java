@@ -78,6 +78,14 @@ public final class Judgement {
         : "";
   }
 
+  /** The terms on which a person approved this call; empty if nobody did, as in shadow mode. */
+  public String approvedUnder() {
+    if (round != null) {
+      return round.approvedUnder();
+    }
+    return approvalId == null ? "" : approvalTerms();
+  }
+
   /** Set once a person has approved the call. */
   public @Nullable String approvalId() {
     return approvalId;

@@ -176,6 +176,9 @@ public final class Responder {
   }
 
   public void continueLarge(byte[] part) {
+    if (part.length == 0) {
+      return;
+    }
     write(
         state == State.EVENTS
             ? SseEncoder.appendData(Buffer.buffer(part.length), part, 0, part.length)

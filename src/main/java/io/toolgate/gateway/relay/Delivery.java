@@ -4,6 +4,7 @@ import io.toolgate.audit.ResultEvent.Status;
 import io.toolgate.gateway.agent.ByteBudget;
 import io.toolgate.gateway.call.Call;
 import io.toolgate.gateway.call.Responder;
+import io.toolgate.gateway.server.SecretMask;
 import io.toolgate.json.JsonValue;
 import io.toolgate.mcp.Envelope;
 import io.toolgate.mcp.McpHeaders;
@@ -18,6 +19,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.streams.ReadStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,10 @@ final class Delivery implements ReplyReader.Sink {
   private final Deque<Runnable> backlog = new ArrayDeque<>(0);
 
   private @Nullable Runnable keepConnection;
+
+  /** Set while a large response streams. */
+  private SecretMask.@Nullable InParts large;
+
   private boolean screening;
   private boolean resumable;
   private boolean bodyOver;
@@ -86,6 +92,8 @@ final class Delivery implements ReplyReader.Sink {
           if (!stopped && (screening || responder.isFull())) {
             body.pause();
             readOn();
+          } else {
+            awaitNextPart();
           }
         });
     body.endHandler(
@@ -115,9 +123,20 @@ final class Delivery implements ReplyReader.Sink {
 
   private void readOn() {
     if (responder.isFull()) {
+      if (large != null) {
+        call.deadlineIn(null);
+      }
       responder.whenDrained(this::readOn);
     } else if (!screening) {
+      awaitNextPart();
       body.resume();
+    }
+  }
+
+  /** A large response goes at the agent's pace, so only the server's silence counts as its time. */
+  private void awaitNextPart() {
+    if (large != null && !call.isStandingStream()) {
+      call.deadlineIn(call.timeout());
     }
   }
 
@@ -202,21 +221,23 @@ final class Delivery implements ReplyReader.Sink {
   public void largeBegins() {
     inOrder(
         () -> {
-          // The server has answered. From here the pace is the agent's, within the idle timeout.
-          call.deadlineIn(null);
+          large = call.route().server().resultMask(call.grant()).inParts();
           responder.beginLarge();
         });
   }
 
   @Override
   public void largeContinues(byte[] part) {
-    inOrder(() -> responder.continueLarge(part));
+    inOrder(() -> responder.continueLarge(Objects.requireNonNull(large).next(part)));
   }
 
   @Override
   public void largeEnds(Envelope envelope, String fields) {
     inOrder(
         () -> {
+          responder.continueLarge(Objects.requireNonNull(large).rest());
+          awaitNextPart();
+          large = null;
           responder.endLarge(fields);
           if (isAnswer(envelope) || !responder.isEventStream()) {
             answered(envelope);

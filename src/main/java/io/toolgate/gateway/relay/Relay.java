@@ -91,7 +91,8 @@ final class Relay implements Delivery.Ending {
           sessions.issue(sealer, call.route().owner(), response.headers().get(McpHeaders.SESSION)));
     }
     if (call.requestId() == null && !call.isStandingStream()) {
-      response.body().handler(ignored -> {}).resume();
+      Runnable keepConnection = hangUpSoon();
+      response.body().handler(ignored -> {}).endHandler(ended -> keepConnection.run()).resume();
       ended(Status.OK);
       whenAccepted.run();
       responder.end(call.messageIfAny() == null ? status : 202);
@@ -206,15 +207,28 @@ final class Relay implements Delivery.Ending {
         giveUp(
             Status.TIMEOUT, "the server did not answer within " + Durations.format(call.timeout()));
       }
-      case AGENT_LEFT, REVOKED, CLOSING -> {
-        if (cause == Interruption.REVOKED) {
-          cancelUpstream("the caller's access was withdrawn");
-        }
-        ended(Status.CANCELLED);
-        exchange.cancel();
-        call.answer(cause);
+      case REVOKED -> {
+        cancelUpstream("the caller's access was withdrawn");
+        hangUp(cause);
       }
+      case CLOSING -> {
+        if (call.requestId() == null || call.isStandingStream()) {
+          hangUp(cause);
+        } else {
+          // Not 503, which invites clients and balancers to send the call again.
+          giveUp(
+              Status.CANCELLED,
+              "the gateway stopped before the server answered; the call may have run");
+        }
+      }
+      case AGENT_LEFT -> hangUp(cause);
     }
+  }
+
+  private void hangUp(Interruption cause) {
+    ended(Status.CANCELLED);
+    exchange.cancel();
+    call.answer(cause);
   }
 
   /** Before 2026-07-28, hanging up cancels nothing. */

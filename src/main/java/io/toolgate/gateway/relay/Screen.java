@@ -173,13 +173,15 @@ final class Screen {
       return Future.succeededFuture(response);
     }
     Rounds.Round round = call.judgement().round();
-    return rounds
-        .seal(
-            call.route().owner(),
-            request,
-            round == null ? 2 : round.number() + 1,
-            call.judgement().approvalTerms(),
-            response.text("result", Rounds.STATE))
+    return call.compute(request.bytes().length, () -> Rounds.digest(request))
+        .compose(
+            digest ->
+                rounds.seal(
+                    call.route().owner(),
+                    digest,
+                    round == null ? 2 : round.number() + 1,
+                    call.judgement().approvedUnder(),
+                    response.text("result", Rounds.STATE)))
         .map(state -> JsonEdit.set(response, JsonText.value(state), "result", Rounds.STATE));
   }
 }

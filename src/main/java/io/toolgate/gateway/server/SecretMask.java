@@ -64,4 +64,33 @@ public final class SecretMask {
     }
     return text;
   }
+
+  /** For one message that passes in parts. */
+  public InParts inParts() {
+    return new InParts();
+  }
+
+  /** Keeps back the end of each part, where a secret may have begun. */
+  public final class InParts {
+    private String kept = "";
+
+    private InParts() {}
+
+    public byte[] next(byte[] part) {
+      if (spellings.isEmpty()) {
+        return part;
+      }
+      String masked = apply(kept + new String(part, ISO_8859_1));
+      int safe = Math.max(0, masked.length() - spellings.get(0).length() + 1);
+      kept = masked.substring(safe);
+      return masked.substring(0, safe).getBytes(ISO_8859_1);
+    }
+
+    /** What was kept back. The next part then starts another message. */
+    public byte[] rest() {
+      byte[] rest = kept.getBytes(ISO_8859_1);
+      kept = "";
+      return rest;
+    }
+  }
 }

@@ -46,13 +46,14 @@ public final class Rounds {
         || request.is(Methods.RESOURCES_READ);
   }
 
-  /** The state that admits round {@code number} of {@code request}. */
+  /** The same in every round of a call. It reads the whole request. */
+  public static String digest(Message request) {
+    return request.method() + CanonicalJson.digest(request.params(), "_meta", STATE, RESPONSES);
+  }
+
+  /** The state that admits round {@code number} of the call with this {@link #digest}. */
   public Future<String> seal(
-      Owner owner,
-      Message request,
-      int number,
-      String approvedUnder,
-      @Nullable String serverState) {
+      Owner owner, String digest, int number, String approvedUnder, @Nullable String serverState) {
     String value =
         Randomness.token(16)
             + " "
@@ -62,17 +63,17 @@ public final class Rounds {
             + (serverState == null ? "" : " " + serverState);
     return seals
         .sealer()
-        .map(sealer -> sealer.seal(value, context(owner, request), time.instant().plus(LIFETIME)));
+        .map(sealer -> sealer.seal(value, context(owner, digest), time.instant().plus(LIFETIME)));
   }
 
   /** Empty unless {@code state} was sealed for this caller and this very call. */
-  public Future<Optional<Round>> open(Owner owner, Message request, String state) {
+  public Future<Optional<Round>> open(Owner owner, String digest, String state) {
     return seals
         .sealer()
         .map(
             sealer ->
                 sealer
-                    .open(state, context(owner, request), time.instant())
+                    .open(state, context(owner, digest), time.instant())
                     .map(
                         opened -> {
                           String[] parts = opened.value().split(" ", 4);
@@ -90,9 +91,7 @@ public final class Rounds {
     return store.putIfAbsent("round:" + round.nonce(), "used", LIFETIME.multipliedBy(2));
   }
 
-  private String context(Owner owner, Message request) {
-    return seals.context("round", owner)
-        + request.method()
-        + CanonicalJson.digest(request.params(), "_meta", STATE, RESPONSES);
+  private String context(Owner owner, String digest) {
+    return seals.context("round", owner) + digest;
   }
 }

@@ -28,8 +28,8 @@ public final class ContinueRound implements Stage {
     if (state == null || state.isNull()) {
       return PROCEED;
     }
-    return rounds
-        .open(call.route().owner(), message, state.asText())
+    return call.compute(message.bytes().length, () -> Rounds.digest(message))
+        .compose(digest -> rounds.open(call.route().owner(), digest, state.asText()))
         .compose(
             round ->
                 round.isPresent()

@@ -10,16 +10,20 @@ import io.toolgate.policy.Evidence;
 import io.toolgate.policy.Rules;
 import io.toolgate.policy.ToolCall;
 import io.toolgate.text.CaseFold;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a message into the questions that the policy must say yes to. */
 final class Questions {
+  private static final Decision ANSWER_PASSES =
+      new Decision.Allow("/methods", List.of(), Evidence.NONE);
+
   private Questions() {}
 
   static Decision decide(Rules rules, Message message, @Nullable Category category) {
     if (message.kind() == Message.Kind.RESPONSE) {
-      return first(answerRefusal(rules, message.json().get("result")), rules.method(Methods.PING));
+      return first(answerRefusal(rules, message.json().get("result")), ANSWER_PASSES);
     }
     Decision method = rules.method(message.method());
     if (method instanceof Decision.Deny) {

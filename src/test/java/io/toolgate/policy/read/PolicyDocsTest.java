@@ -36,7 +36,7 @@ class PolicyDocsTest {
   static Stream<String> examples() {
     Stream<String> inReference =
         Pattern.compile("(?s)```(?:yaml|json)\n(.*?)```")
-            .matcher(REFERENCE)
+            .matcher(REFERENCE + Folders.read(Path.of("README.md")))
             .results()
             .map(block -> block.group(1));
     Stream<String> files =

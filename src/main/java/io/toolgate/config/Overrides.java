@@ -35,6 +35,8 @@ final class Overrides {
           "max_request_size",
           "max_buffered_size",
           "max_list_size",
+          "max_open_calls",
+          "max_open_streams",
           "max_rounds",
           "log_format",
           "data",

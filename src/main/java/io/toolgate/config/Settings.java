@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param publicUrl without a trailing slash, as is {@code adminPublicUrl}
  * @param allowedHosts in lower case, as are {@code allowedOrigins}; both may hold {@code *}
  * @param maxBufferedBytes null to derive it from the heap size
+ * @param maxOpenCalls for each identity, as is {@code maxOpenStreams}
  * @param sessionKeys the first seals and all open; empty to use one made in the store
  */
 public record Settings(
@@ -38,6 +39,8 @@ public record Settings(
     int maxRequestBytes,
     @Nullable Long maxBufferedBytes,
     int maxListBytes,
+    int maxOpenCalls,
+    int maxOpenStreams,
     Duration requestReadTimeout,
     Duration idleTimeout,
     Duration heartbeat,

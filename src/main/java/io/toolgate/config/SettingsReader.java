@@ -19,6 +19,7 @@ final class SettingsReader {
   private static final Address ADMIN_LISTEN = new Address("127.0.0.1", 9000);
   private static final long MIB = 1L << 20;
   private static final long GIB = 1L << 30;
+  private static final long HEAP_PER_STREAM = 32 * 1024;
   private static final int MIN_KEY_LENGTH = 32;
 
   private final Loading loading;
@@ -54,6 +55,8 @@ final class SettingsReader {
                 ? loading.size(root, "max_buffered_size", 1024 * GIB, GIB)
                 : null,
             (int) loading.size(root, "max_list_size", GIB, 16 * MIB),
+            root.integer("max_open_calls", 1, 1_000_000, 1000),
+            root.integer("max_open_streams", 1, 1_000_000, defaultOpenStreams()),
             loading.period(root, "read_timeout", Duration.ofSeconds(30)),
             loading.period(root, "idle_timeout", Duration.ofMinutes(5)),
             loading.period(root, "heartbeat", Duration.ofSeconds(15)),
@@ -71,6 +74,10 @@ final class SettingsReader {
     session.rejectUnknown();
     shutdown.rejectUnknown();
     return settings;
+  }
+
+  private static int defaultOpenStreams() {
+    return (int) Math.min(10_000, Runtime.getRuntime().maxMemory() / HEAP_PER_STREAM);
   }
 
   /** The Host and Origin checks go by this address, so it has to stay the one that is bound. */

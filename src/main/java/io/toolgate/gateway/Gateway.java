@@ -34,6 +34,7 @@ import io.toolgate.gateway.stage.ContinueRound;
 import io.toolgate.gateway.stage.Decide;
 import io.toolgate.gateway.stage.Identify;
 import io.toolgate.gateway.stage.JoinSession;
+import io.toolgate.gateway.stage.LimitOpenRequests;
 import io.toolgate.gateway.stage.LookUpTool;
 import io.toolgate.gateway.stage.NoticeCancellation;
 import io.toolgate.gateway.stage.ReadMessage;
@@ -116,12 +117,15 @@ public final class Gateway implements AgentHandler {
     var sessions = new Sessions(seals, time, this::settings);
     var rounds = new Rounds(seals, store, time);
     var tasks = new Tasks(store);
+    var open = new LimitOpenRequests();
     return new Pipeline(
         // A stranger's body is never read.
         List.of(
             new Identify(
                 deployments, new Authenticator(vertx, time, parts.meters()), parts.audit()),
+            open::onArrival,
             new ReadMessage(),
+            open::onMessage,
             new TurnAwayLate()),
         List.of(new ConfirmAccess(deployments, store.blocks()), new JoinSession(sessions)),
         List.of(

@@ -143,7 +143,7 @@ final class Pipeline {
     if (call.routeIfKnown() != null && rejection.status() != 404) {
       ledger.rejected(call, rejection);
     }
-    if (rejection.status() == 503) {
+    if (rejection.status() == 503 || rejection.status() == 429) {
       call.responder().header("retry-after", "1");
     }
     call.responder()

@@ -3,9 +3,7 @@ package io.toolgate.gateway.agent;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Bounds the bytes of large messages held in memory at once. Small messages need no share, so an
@@ -15,15 +13,18 @@ public final class ByteBudget {
   /** Up to this size a message takes nothing from the budget. */
   public static final int FREE_BYTES = 64 * 1024;
 
-  private static final int MAX_WAITING = 1024;
+  /** About what Vert.x reads of a paused request before it stops. */
+  private static final long READ_AHEAD_BYTES = 512 * 1024;
 
-  private final long capacity;
+  private final Allowance held;
+  private final Allowance readAhead;
   private final List<Share> waiting = new ArrayList<>();
-  private final Map<String, Long> heldByIdentity = new HashMap<>();
   private long used;
 
   public ByteBudget(long capacity) {
-    this.capacity = capacity;
+    held = new Allowance(capacity);
+    readAhead =
+        new Allowance(Math.max(16 * READ_AHEAD_BYTES, Math.min(capacity, 1024 * READ_AHEAD_BYTES)));
   }
 
   public synchronized long used() {
@@ -41,13 +42,11 @@ public final class ByteBudget {
   private void admitWaiting() {
     while (!waiting.isEmpty()) {
       Share next =
-          Collections.min(
-              waiting,
-              Comparator.comparingLong(share -> heldByIdentity.getOrDefault(share.identity, 0L)));
+          Collections.min(waiting, Comparator.comparingLong(share -> held.heldBy(share.identity)));
       if (!next.tryGrow(next.wanted)) {
         return;
       }
-      waiting.remove(next);
+      next.stopWaiting();
       next.whenGranted.run();
     }
   }
@@ -66,7 +65,7 @@ public final class ByteBudget {
     /** Takes more bytes if they are free now. One message alone may exceed the budget. */
     public boolean tryGrow(long more) {
       synchronized (ByteBudget.this) {
-        if (used + more > capacity && used > bytes) {
+        if (!held.hasRoom(identity, bytes, more)) {
           return false;
         }
         add(more);
@@ -77,9 +76,11 @@ public final class ByteBudget {
     /** Runs {@code action}, on any thread, once the bytes are taken; false if too many wait. */
     public boolean await(long more, Runnable action) {
       synchronized (ByteBudget.this) {
-        if (waiting.size() >= MAX_WAITING) {
+        long ahead = Math.min(more, READ_AHEAD_BYTES);
+        if (!readAhead.hasRoom(identity, 0, ahead)) {
           return false;
         }
+        readAhead.add(identity, ahead);
         wanted = more;
         whenGranted = action;
         waiting.add(this);
@@ -91,17 +92,22 @@ public final class ByteBudget {
     /** Gives back all but {@code kept} bytes, and stops waiting. */
     public void shrinkTo(long kept) {
       synchronized (ByteBudget.this) {
-        waiting.remove(this);
+        stopWaiting();
         add(Math.min(0, kept - bytes));
         admitWaiting();
+      }
+    }
+
+    private void stopWaiting() {
+      if (waiting.remove(this)) {
+        readAhead.add(identity, -Math.min(wanted, READ_AHEAD_BYTES));
       }
     }
 
     private void add(long more) {
       bytes += more;
       used += more;
-      heldByIdentity.merge(identity, more, Long::sum);
-      heldByIdentity.remove(identity, 0L);
+      held.add(identity, more);
     }
   }
 }

@@ -52,6 +52,7 @@ public final class Call {
   private volatile boolean beating;
   private boolean late;
   private @Nullable Runnable endHold;
+  private Seats.@Nullable Seat seat;
   @Nullable String idKey;
   private @Nullable String toolsChangedNotice;
 
@@ -59,12 +60,28 @@ public final class Call {
     this.request = request;
     this.openCalls = openCalls;
     this.context = Objects.requireNonNull(Vertx.currentContext());
-    this.responder = new Responder(reply, request.headers(), () -> openCalls.close(this));
+    this.responder = new Responder(reply, request.headers(), this::close);
     reply.whenGone(
         () -> {
           responder.over();
           whenInterrupted.accept(Interruption.AGENT_LEFT);
         });
+  }
+
+  private void close() {
+    seat(null);
+    openCalls.close(this);
+  }
+
+  /** Gives up the seat that this call had. A call that is over keeps none. */
+  void seat(Seats.@Nullable Seat next) {
+    if (seat != null) {
+      seat.release();
+    }
+    seat = next;
+    if (next != null && responder.isOver()) {
+      seat(null);
+    }
   }
 
   public AgentRequest request() {

@@ -72,6 +72,10 @@ public final class HttpListener {
                 new Http2Settings()
                     .setMaxConcurrentStreams(MAX_STREAMS_PER_CONNECTION)
                     .setMaxHeaderListSize(MAX_HEADER_BYTES))
+            // A window for every stream, or one that waits for the byte budget would stall the
+            // rest.
+            .setHttp2ConnectionWindowSize(
+                MAX_STREAMS_PER_CONNECTION * Http2Settings.DEFAULT_INITIAL_WINDOW_SIZE)
             // For peers that never speak, or stop reading. Heartbeats keep a waiting call clear of
             // it.
             .setIdleTimeout(
@@ -104,17 +108,10 @@ public final class HttpListener {
     @Override
     public void start(Promise<Void> started) {
       Settings settings = gateway.configuration().settings();
-      var connections = new IdleConnections();
-      vertx.setPeriodic(
-          Math.max(50, settings.idleTimeout().toMillis() / 4),
-          tick -> connections.closeIdleFor(settings.idleTimeout()));
-      vertx
-          .createHttpServer(options(settings))
-          .connectionHandler(
-              connection -> {
-                connections.track(connection);
-                connection.exceptionHandler(Loop::connectionFailed);
-              })
+      var connections = new IdleConnections(settings.requestReadTimeout(), settings.idleTimeout());
+      vertx.setPeriodic(connections.sweepMillis(), tick -> connections.closeIdle());
+      new WatchedServer(vertx, options(settings), connections)
+          .connectionHandler(connection -> connection.exceptionHandler(Loop::connectionFailed))
           .exceptionHandler(Loop::connectionFailed)
           .requestHandler(new Endpoints(vertx, gateway, connections))
           .listen()

@@ -1,9 +1,12 @@
 package io.toolgate.gateway.http;
 
+import io.netty.channel.Channel;
 import io.vertx.core.http.HttpConnection;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Closes one event loop's connections that have had no request for a while. Unlike a socket's idle
@@ -12,43 +15,71 @@ import java.util.Map;
 final class IdleConnections {
   /** How busy one connection is. */
   static final class Use {
+    private final Channel channel;
+
+    /** Null until the first request's headers are whole. */
+    private @Nullable HttpConnection connection;
+
     private int requests;
     private long idleSince = System.nanoTime();
+
+    private Use(Channel channel) {
+      this.channel = channel;
+    }
 
     void end() {
       if (--requests == 0) {
         idleSince = System.nanoTime();
       }
     }
+
+    private void close() {
+      if (connection == null) {
+        channel.close().addListener(closed -> {});
+      } else {
+        connection.close();
+      }
+    }
   }
 
-  private final Map<HttpConnection, Use> connections = new HashMap<>();
+  private final Map<Channel, Use> connections = new HashMap<>();
+  private final long firstRequestNanos;
+  private final long idleNanos;
 
-  Use track(HttpConnection connection) {
-    Use use = connections.get(connection);
+  IdleConnections(Duration firstRequest, Duration idle) {
+    this.firstRequestNanos = Math.min(firstRequest.toNanos(), idle.toNanos());
+    this.idleNanos = idle.toNanos();
+  }
+
+  /** How often {@link #closeIdle} is worth calling. */
+  long sweepMillis() {
+    return Math.max(50, Duration.ofNanos(firstRequestNanos).toMillis() / 4);
+  }
+
+  Use track(Channel channel) {
+    Use use = connections.get(channel);
     if (use == null) {
-      use = new Use();
-      connections.put(connection, use);
-      connection.closeHandler(closed -> connections.remove(connection));
+      use = new Use(channel);
+      connections.put(channel, use);
+      channel.closeFuture().addListener(closed -> connections.remove(channel));
     }
     return use;
   }
 
   Use begin(HttpConnection connection) {
-    Use use = track(connection);
+    Use use = track(((ConnectionBase) connection).channel());
+    use.connection = connection;
     use.requests++;
     return use;
   }
 
-  void closeIdleFor(Duration idle) {
+  void closeIdle() {
     long now = System.nanoTime();
-    connections.entrySet().stream()
+    connections.values().stream()
+        .filter(use -> use.requests == 0)
         .filter(
-            entry ->
-                entry.getValue().requests == 0
-                    && now - entry.getValue().idleSince >= idle.toNanos())
-        .map(Map.Entry::getKey)
+            use -> now - use.idleSince >= (use.connection == null ? firstRequestNanos : idleNanos))
         .toList()
-        .forEach(HttpConnection::close);
+        .forEach(Use::close);
   }
 }

@@ -1,0 +1,97 @@
+package io.toolgate.gateway;
+
+import static io.toolgate.testing.Async.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.toolgate.testing.Messages;
+import io.toolgate.testing.RawConnection;
+import io.toolgate.testing.RecordingServer;
+import io.toolgate.testing.Reply;
+import io.toolgate.testing.SharedGateway;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Connections that are kept open without getting anything done. */
+class SlowPeersIT {
+  @RegisterExtension
+  static final SharedGateway deployment =
+      new SharedGateway().settings("read_timeout: 2s\nidle_timeout: 3s\nheartbeat: 1s");
+
+  static final RecordingServer server = deployment.server("main", "default: allow").sessions();
+
+  private static final String UNFINISHED_HEAD = "POST /mcp HTTP/1.1\r\nHost: localhost\r\nX-Slow: ";
+
+  @Test
+  void aConnectionThatNeverSpeaksIsClosed() throws IOException {
+    try (var connection = connect()) {
+      assertThat(connection.input().read()).isEqualTo(-1);
+    }
+  }
+
+  @Test
+  void headersThatTrickleInOnANewConnectionAreCutOff() throws IOException {
+    try (var connection = connect()) {
+      trickleUntilCutOff(connection.write(UNFINISHED_HEAD));
+    }
+  }
+
+  @Test
+  void headersThatTrickleInAfterARequestAreCutOff() throws IOException {
+    try (var connection = connect()) {
+      ping(connection);
+      trickleUntilCutOff(connection.write(UNFINISHED_HEAD));
+    }
+  }
+
+  @Test
+  void aBodyThatTricklesInIsCutOffUnsent() throws IOException {
+    try (var connection = connect()) {
+      trickleUntilCutOff(connection.beginPost("Content-Length: 50000"));
+    }
+    assertThat(deployment.gateway().metric("toolgate_open_requests")).isZero();
+    assertThat(server.received()).isEmpty();
+  }
+
+  @Test
+  void anIdleConnectionIsClosedWhileAnOlderQuietStreamStays() throws IOException {
+    server.on("GET", (request, reply) -> reply.begin("text/event-stream"));
+    Reply stream = deployment.agent("main").initialize().listen();
+    assertThat(stream.status()).isEqualTo(200);
+
+    try (var connection = connect()) {
+      ping(connection);
+      assertThat(connection.input().readAllBytes()).asString().doesNotContain("HTTP/1.1");
+    }
+
+    int heard = stream.soFar().length();
+    eventually().until(() -> stream.soFar().length() > heard);
+    assertThat(stream.isOver()).isFalse();
+    stream.hangUp();
+    eventually().until(() -> deployment.gateway().metric("toolgate_open_requests") == 0);
+  }
+
+  private static RawConnection connect() throws IOException {
+    return new RawConnection(deployment.gateway().mcp("main"));
+  }
+
+  private static void ping(RawConnection connection) throws IOException {
+    String ping = Messages.request(1, "ping", "{}");
+    connection.beginPost("Content-Length: " + ping.length()).write(ping);
+    assertThat(connection.readHead()).startsWith("HTTP/1.1 ");
+  }
+
+  /** Too slowly to reach a size limit before the wait gives up. */
+  private static void trickleUntilCutOff(RawConnection connection) {
+    eventually()
+        .until(
+            () -> {
+              try {
+                connection.write("x");
+                return false;
+              } catch (IOException closed) {
+                return true;
+              }
+            });
+  }
+}

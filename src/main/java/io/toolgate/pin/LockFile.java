@@ -1,6 +1,12 @@
 package io.toolgate.pin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.toolgate.document.InvalidFileException;
+import io.toolgate.document.Position;
 import io.toolgate.document.Values;
+import io.toolgate.json.MalformedJsonException;
+import io.toolgate.json.StrictJson;
 import io.toolgate.json.JsonText;
 import io.toolgate.json.JsonValue;
 import io.toolgate.policy.Category;
@@ -22,13 +28,27 @@ final class LockFile {
   private LockFile() {}
 
   static String render(Pins pins) {
+    // One by one first, so that a refusal names the tool.
+    pins.all().forEach(pin -> toJson(List.of(pin), "the tool " + quoted(pin.name())));
+    return ReviewableJson.of(toJson(pins.all(), "these tools"));
+  }
+
+  /** Here a name is a key and a definition lies deeper, so either may pass a limit on JSON. */
+  private static JsonValue toJson(List<Pin> pins, String what) {
     StringJoiner tools = new StringJoiner(",", "{\"version\":" + VERSION + ",\"tools\":{", "}}");
-    for (Pin pin : pins.all()) {
+    for (Pin pin : pins) {
       tools.add(
           "%s:{\"category\":\"%s\",\"definition\":%s}"
               .formatted(JsonText.quote(pin.name()), pin.category().key(), pin.definition()));
     }
-    return ReviewableJson.of(JsonValue.of(tools.toString()));
+    try {
+      return StrictJson.parse(tools.toString().getBytes(UTF_8));
+    } catch (MalformedJsonException e) {
+      throw new InvalidFileException(
+          Position.whole("the lock file"),
+          what + " cannot be pinned: " + e.getMessage(),
+          "`toolgate pin accept --only TOOL` pins others");
+    }
   }
 
   static Pins read(JsonFile file) {

@@ -111,7 +111,7 @@ public final class Pins {
     return new Pins(accepted.values());
   }
 
-  /** The text of the lock file. */
+  /** The text of the lock file, or {@link io.toolgate.document.InvalidFileException}. */
   public String render() {
     return LockFile.render(this);
   }

@@ -149,4 +149,16 @@ class PinsTest {
   private static JsonValue tool(String singleQuoted) {
     return JsonValue.of(Json.quoted(singleQuoted));
   }
+
+  @Test
+  void aToolThatNoLockFileCanHoldIsRefusedByName() {
+    String deep = "{\"name\":\"deep\",\"x\":" + "[".repeat(126) + "]".repeat(126) + "}";
+    assertThatThrownBy(() -> Pins.of(List.of(JsonValue.of(deep))).render())
+        .isInstanceOf(InvalidFileException.class)
+        .hasMessageContaining("`deep` cannot be pinned: values are nested deeper");
+    String wordy = "{\"name\":\"" + "a".repeat(60_000) + "\"}";
+    assertThatThrownBy(() -> Pins.of(List.of(JsonValue.of(wordy))).render())
+        .isInstanceOf(InvalidFileException.class)
+        .hasMessageContainingAll("the tool `aaa", "50,000 characters");
+  }
 }

@@ -1,5 +1,6 @@
 package io.toolgate.document;
 
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Guesses, from the line that a parser stopped on, what its author did. */
@@ -29,8 +30,9 @@ final class SyntaxHints {
     if (line.indexOf('\t') >= 0) {
       return "this line has a tab; YAML is indented with spaces";
     }
-    if (lineAt(text, position.line() - 1).contains(":\u00A0")) {
-      return "the line above has a no-break space after its colon; replace it with a plain one";
+    int previous = lastLineWithContent(text, position.line() - 1);
+    if (lineAt(text, previous).contains(":\u00A0")) {
+      return "line " + previous + " has a no-break space after its colon; replace it with a plain one";
     }
     if (line.indexOf('\u00A0') >= 0) {
       return "this line has a no-break space; replace it with a plain one";
@@ -53,6 +55,16 @@ final class SyntaxHints {
   /** Jackson's messages end in advice for programmers. */
   static String withoutParserDetails(String message) {
     return PARSER_DETAILS.matcher(message).replaceAll("");
+  }
+
+  /** The last line up to {@code line} that is neither blank nor a comment, or else the first. */
+  private static int lastLineWithContent(String text, int line) {
+    List<String> lines = text.lines().limit(Math.max(0, line)).map(String::strip).toList();
+    int last = lines.size();
+    while (last > 1 && (lines.get(last - 1).isEmpty() || lines.get(last - 1).startsWith("#"))) {
+      last--;
+    }
+    return Math.max(1, last);
   }
 
   private static String lineAt(String text, int line) {

@@ -83,7 +83,9 @@ class DocumentsTest {
           f.json | {"a":1,~"\\u0061":2}     | f.json:2:1: the key `a` is repeated     | also on line 1
           f.yaml | a:~\tb: 1               | f.yaml:2:1: not valid YAML              | tab
           f.yaml | a: 1~b~c: 2             | f.yaml:2:1: not valid YAML              | indentation
-          f.yaml | a:\u00a01~b: 2          | f.yaml:2:2: not valid YAML              | line above
+          f.yaml | a:\u00a01~b: 2          | f.yaml:2:2: not valid YAML              | line 1 has a no-break
+          f.yaml | a:\u00a01~~b: 2         | f.yaml:3:2: not valid YAML              | line 1 has a no-break
+          f.yaml | a:\u00a01~# c~b: 2      | f.yaml:3:1: not valid YAML              | line 1 has a no-break
           f.yaml | hide: [*secret]         | f.yaml:1:8: `*secret` is an alias       | in quotes
           f.yaml | a: &a [*a]              | f.yaml:1:8: `*a` is an alias            | in quotes
           f.yaml | a: 1~---~b: 2           | f.yaml:3:1: a second YAML document      | keep one

@@ -32,7 +32,9 @@ final class SyntaxHints {
     }
     int previous = lastLineWithContent(text, position.line() - 1);
     if (lineAt(text, previous).contains(":\u00A0")) {
-      return "line " + previous + " has a no-break space after its colon; replace it with a plain one";
+      return "line "
+          + previous
+          + " has a no-break space after its colon; replace it with a plain one";
     }
     if (line.indexOf('\u00A0') >= 0) {
       return "this line has a no-break space; replace it with a plain one";

@@ -16,8 +16,6 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
 class GzipDecoderTest {
-  private record Decoded(Buffer bytes, List<String> outcomes) {}
-
   static Buffer gzip(byte[] plain) {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
@@ -28,27 +26,19 @@ class GzipDecoderTest {
     return Buffer.buffer(packed.toByteArray());
   }
 
-  private static Decoded decode(Buffer packed, int chunkSize) {
-    Decoded decoded = new Decoded(Buffer.buffer(), new ArrayList<>());
-    BodyStream body =
-        new BodyStream()
-            .handler(decoded.bytes()::appendBuffer)
-            .endHandler(end -> decoded.outcomes().add("ended"))
-            .exceptionHandler(cause -> decoded.outcomes().add("failed"))
-            .resume();
-    GzipDecoder decoder = new GzipDecoder(body, () -> {}, () -> {});
+  private static Gunzipped decode(Buffer packed, int chunkSize) {
+    List<byte[]> pieces = new ArrayList<>();
     for (int at = 0; at < packed.length(); at += chunkSize) {
-      decoder.decode(packed.getBuffer(at, Math.min(packed.length(), at + chunkSize)));
+      pieces.add(packed.getBytes(at, Math.min(packed.length(), at + chunkSize)));
     }
-    decoder.end();
-    return decoded;
+    return Gunzipped.from(pieces);
   }
 
   @Property(seed = "1", tries = 200)
   void readsMembersHoweverTheyAreSplit(
       @ForAll byte[] first, @ForAll byte[] second, @ForAll @IntRange(min = 1, max = 99) int size) {
     assertThat(decode(gzip(first).appendBuffer(gzip(second)), size))
-        .isEqualTo(new Decoded(Buffer.buffer(first).appendBytes(second), List.of("ended")));
+        .isEqualTo(new Gunzipped(Buffer.buffer(first).appendBytes(second), List.of("ended")));
   }
 
   @Test

@@ -1,0 +1,2 @@
+tools:
+  - {name: get_note, inputSchema: {maxProperties: 1.5, x: null}}

@@ -2,6 +2,8 @@ package io.toolgate.fuzz;
 
 import io.toolgate.config.Configuration;
 import io.toolgate.config.ConfigurationFiles;
+import io.toolgate.document.InvalidFileException;
+import io.toolgate.document.Position;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystem;
@@ -46,6 +48,12 @@ final class SealedFolder {
   Configuration load(byte[] configuration) {
     try {
       return ConfigurationFiles.check(Files.write(file, configuration), ENVIRONMENT);
+    } catch (IllegalArgumentException e) {
+      // For a name with a lone surrogate, a real file system throws InvalidPathException.
+      if (e.getStackTrace()[0].getClassName().endsWith(".ZipCoder")) {
+        throw new InvalidFileException(Position.whole(file.toString()), "not a path", "");
+      }
+      throw e;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,5 +1,6 @@
 package io.toolgate.policy.condition;
 
+import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import java.util.ArrayDeque;
@@ -11,12 +12,19 @@ final class Regex {
   private static final int MAX_EXPANDED_LENGTH = 20_000;
   private static final int MAX_NESTING = 100;
 
+  private static final int FIRST_UNFOLDABLE = 0x1C80;
+  private static final int LAST_UNFOLDABLE = 0x1C88;
+  private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[msU]*i");
+  private static final Pattern CHARACTER =
+      Pattern.compile("(?s)\\\\x\\{0*([[:xdigit:]]{1,6})}|\\\\?(.)");
+
   private final Pattern pattern;
 
   Regex(String expression) {
     if (expression.length() > MAX_LENGTH || expandedLength(expression) > MAX_EXPANDED_LENGTH) {
       throw new IllegalArgumentException("the expression is too large or repeats too much");
     }
+    refuseEndlessFolding(expression);
     try {
       pattern = Pattern.compile(expression);
     } catch (PatternSyntaxException e) {
@@ -32,6 +40,41 @@ final class Regex {
     } catch (StackOverflowError tooManyOptionalParts) {
       return Reading.UNREADABLE;
     }
+  }
+
+  /**
+   * The library follows a letter's other cases until it is back at the letter. From nine old
+   * Cyrillic forms, which are newer than its tables, it never gets back.
+   */
+  private static void refuseEndlessFolding(String expression) {
+    if (!IGNORES_CASE.matcher(expression).find()) {
+      return;
+    }
+    for (int at = 0, end; at < expression.length(); at = end) {
+      end = Math.min(endOfItem(expression, at), expression.length());
+      if (coversUnfoldable(expression.substring(at, end))) {
+        throw new IllegalArgumentException(
+            "(?i) cannot be used with U+1C80 to U+1C88: leave them out of the range,"
+                + " or write [^\\x00-\\x7f] for all that is not ASCII");
+      }
+    }
+  }
+
+  private static boolean coversUnfoldable(String item) {
+    Matcher character = CHARACTER.matcher(item);
+    int previous = 0;
+    int rangeStart = Integer.MAX_VALUE;
+    while (character.find()) {
+      String hex = character.group(1);
+      int point = hex == null ? character.group(2).codePointAt(0) : Integer.parseInt(hex, 16);
+      if (point >= FIRST_UNFOLDABLE && Math.min(rangeStart, point) <= LAST_UNFOLDABLE) {
+        return true;
+      }
+      boolean dash = item.startsWith("[") && character.group().equals("-");
+      rangeStart = dash ? previous : Integer.MAX_VALUE;
+      previous = point;
+    }
+    return false;
   }
 
   /**

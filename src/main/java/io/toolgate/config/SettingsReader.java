@@ -19,7 +19,10 @@ final class SettingsReader {
   private static final Address ADMIN_LISTEN = new Address("127.0.0.1", 9000);
   private static final long MIB = 1L << 20;
   private static final long GIB = 1L << 30;
-  private static final long HEAP_PER_STREAM = 32 * 1024;
+
+  /** About four times what a stream takes. */
+  private static final long HEAP_PER_STREAM = 64 * 1024;
+
   private static final int MIN_KEY_LENGTH = 32;
 
   private final Loading loading;

@@ -2,6 +2,7 @@ package io.toolgate.gateway;
 
 import static io.toolgate.testing.Async.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.toolgate.testing.Agent;
 import io.toolgate.testing.Messages;
@@ -150,6 +151,47 @@ class FairShareIT {
 
     finish.countDown();
     assertThat(waiting.text()).isEqualTo("ran next");
+  }
+
+  @Test
+  void requestsThatPileUpBehindASlowCallCloseTheirConnection() throws IOException {
+    try (var connection = new RawConnection(deployment.gateway().mcp("main"))) {
+      pipeline(connection, "slow");
+      server.await("tools/call");
+
+      assertThatIOException().isThrownBy(() -> pipelineWithoutEnd(connection, "next"));
+    }
+    assertThat(server.calledTools()).containsExactly("slow");
+  }
+
+  @Test
+  void refusalsThatAreNeverReadCloseTheirConnection() throws IOException {
+    try (var connection = new RawConnection(deployment.gateway().mcp("main"))) {
+      assertThatIOException()
+          .isThrownBy(
+              () -> {
+                for (int i = 0; i < 200_000; i++) {
+                  connection.write("GET /nowhere HTTP/1.1\r\nHost: localhost\r\n\r\n");
+                }
+              });
+    }
+    assertThat(modest.call("a").text()).isEqualTo("ran a");
+  }
+
+  private void pipelineWithoutEnd(RawConnection connection, String tool) throws IOException {
+    for (int i = 0; i < 100_000; i++) {
+      pipeline(connection, tool);
+    }
+  }
+
+  private void pipeline(RawConnection connection, String tool) throws IOException {
+    String call = Messages.call(1, tool, "{}");
+    connection
+        .beginPost(
+            "Authorization: Bearer " + SharedGateway.token("greedy"),
+            "Mcp-Session-Id: " + greedy.sessionId(),
+            "Content-Length: " + call.length())
+        .write(call);
   }
 
   private List<Reply> startSlowCalls(int count, int bytes) {

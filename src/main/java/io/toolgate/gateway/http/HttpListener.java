@@ -111,7 +111,11 @@ public final class HttpListener {
       var connections = new IdleConnections(settings.requestReadTimeout(), settings.idleTimeout());
       vertx.setPeriodic(connections.sweepMillis(), tick -> connections.closeIdle());
       new WatchedServer(vertx, options(settings), connections)
-          .connectionHandler(connection -> connection.exceptionHandler(Loop::connectionFailed))
+          .connectionHandler(
+              connection -> {
+                connection.exceptionHandler(Loop::connectionFailed);
+                PipeliningLimit.apply(connection);
+              })
           .exceptionHandler(Loop::connectionFailed)
           .requestHandler(new Endpoints(vertx, gateway, connections))
           .listen()

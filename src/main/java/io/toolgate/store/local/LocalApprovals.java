@@ -49,7 +49,7 @@ final class LocalApprovals implements ApprovalStore {
             }
             finish(transaction, current.id(), ApprovalState.VOID);
           }
-          if (sql.number("SELECT count(*) FROM approvals WHERE " + PENDING, now) >= bounds.total()
+          if (hasPending(transaction, bounds.total())
               || sql.number(
                       "SELECT count(*) FROM approvals WHERE " + PENDING + " AND identity = ?",
                       now,
@@ -79,6 +79,14 @@ final class LocalApprovals implements ApprovalStore {
                   Instant.ofEpochMilli(expires),
                   null));
         });
+  }
+
+  /** SQLite counts a whole table by its pages, which mostly spares a visit to every pending row. */
+  private static boolean hasPending(Transaction transaction, long atLeast) throws SQLException {
+    Sqlite sql = transaction.sql;
+    return sql.number("SELECT count(*) FROM approvals") >= atLeast
+        && sql.number("SELECT count(*) FROM approvals WHERE " + PENDING, transaction.now)
+            >= atLeast;
   }
 
   @Override

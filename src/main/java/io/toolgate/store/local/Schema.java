@@ -17,6 +17,7 @@ final class Schema {
         decided_by TEXT, decided_why TEXT, decided_at INTEGER, call TEXT NOT NULL);
       CREATE INDEX approvals_by_key ON approvals (key, joinable_until);
       CREATE INDEX approvals_by_state ON approvals (state, expires_at, identity, id);
+      CREATE INDEX approvals_by_identity ON approvals (identity, state, expires_at);
       CREATE INDEX approvals_by_age ON approvals (forget_at);
       CREATE TABLE blocks (identity TEXT PRIMARY KEY, block TEXT NOT NULL);
       CREATE TABLE marks (key TEXT PRIMARY KEY, value TEXT NOT NULL, forget_at INTEGER NOT NULL);

@@ -3,6 +3,7 @@ package io.toolgate.audit;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 
 /**
  * The one spelling of time in records, {@code 2026-01-31T09:30:00.000Z}. It is handled by hand
@@ -47,9 +48,10 @@ public final class Timestamps {
     }
     try {
       long day = LocalDate.of(get(text, 0, 4), get(text, 5, 7), get(text, 8, 10)).toEpochDay();
-      long seconds = get(text, 11, 13) * 3600L + get(text, 14, 16) * 60L + get(text, 17, 19);
+      long seconds =
+          LocalTime.of(get(text, 11, 13), get(text, 14, 16), get(text, 17, 19)).toSecondOfDay();
       return day * DAY_MILLIS + seconds * 1000 + get(text, 20, 23);
-    } catch (DateTimeException noSuchDay) {
+    } catch (DateTimeException noSuchTime) {
       return INVALID;
     }
   }

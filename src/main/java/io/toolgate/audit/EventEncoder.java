@@ -12,7 +12,7 @@ final class EventEncoder {
 
   private final Chain chain;
   private final ArgumentEncoder arguments;
-  private volatile Masker masker = Masker.EMPTY;
+  private volatile Masker masker = Masker.empty();
 
   EventEncoder(Chain chain, ArgumentEncoder arguments) {
     this.chain = chain;

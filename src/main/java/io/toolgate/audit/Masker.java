@@ -2,16 +2,17 @@ package io.toolgate.audit;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Takes secrets out of text: those it was told about, and those that look like credentials. */
 final class Masker {
   static final String MASK = "[masked]";
-  static final Masker EMPTY = new Masker(List.of());
 
   // Anything shorter would blot out ordinary words and numbers.
   private static final int MIN_SECRET_LENGTH = 4;
@@ -60,6 +61,12 @@ final class Masker {
     "-----BEGIN"
   };
 
+  private static final int MAX_HARMLESS = 512;
+  private static final int MAX_HARMLESS_LENGTH = 64;
+
+  /** Short texts that need no masking. Most records repeat a few names. */
+  private final Set<String> harmless = new HashSet<>();
+
   private final List<String> newestFirst;
   private final String[] longestFirst;
 
@@ -70,6 +77,10 @@ final class Masker {
         newestFirst.stream()
             .sorted(Comparator.comparingInt(String::length).reversed())
             .toArray(String[]::new);
+  }
+
+  static Masker empty() {
+    return new Masker(List.of());
   }
 
   /** Adds secrets. Earlier ones stay masked, since a rotated secret may still be valid. */
@@ -92,8 +103,23 @@ final class Masker {
     return masked;
   }
 
-  /** The text without known secrets or anything shaped like a credential. */
+  /** The text without known secrets or anything shaped like a credential. For one thread. */
   String all(String text) {
+    boolean isShort = text.length() <= MAX_HARMLESS_LENGTH;
+    if (isShort && harmless.contains(text)) {
+      return text;
+    }
+    String masked = search(text);
+    if (isShort && masked.equals(text)) {
+      if (harmless.size() == MAX_HARMLESS) {
+        harmless.clear();
+      }
+      harmless.add(text);
+    }
+    return masked;
+  }
+
+  private String search(String text) {
     String masked = known(text);
     if (masked.length() >= MIN_CREDENTIAL_LENGTH) {
       for (String hint : CREDENTIAL_HINTS) {
@@ -111,7 +137,7 @@ final class Masker {
   static boolean namesSecret(String name) {
     String letters = name.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
     for (String ending : SECRET_NAME_ENDINGS) {
-      if (letters.endsWith(ending)) {
+      if (letters.length() >= ending.length() && letters.endsWith(ending)) {
         return true;
       }
     }

@@ -1,5 +1,6 @@
 package io.toolgate.audit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.toolgate.json.JsonValue;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordBuffer {
   private static final int USUAL_BYTES = 1 << 16;
-  private static final String HEX = "0123456789abcdef";
+  private static final byte[] HEX = "0123456789abcdef".getBytes(UTF_8);
 
   private byte[] bytes = new byte[USUAL_BYTES];
   private int length;
@@ -42,7 +43,13 @@ final class RecordBuffer {
 
   /** Writes {@code ,"name":}. */
   RecordBuffer name(String name) {
-    return put(',').put('"').ascii(name).put('"').put(':');
+    reserve(name.length() + 4);
+    bytes[length++] = ',';
+    bytes[length++] = '"';
+    ascii(name);
+    bytes[length++] = '"';
+    bytes[length++] = ':';
+    return this;
   }
 
   /** Writes a comma, unless an array or object has just been opened. */
@@ -76,21 +83,23 @@ final class RecordBuffer {
   RecordBuffer hex(byte[] value, int count) {
     put('"').reserve(2 * count);
     for (int i = 0; i < count; i++) {
-      bytes[length++] = (byte) HEX.charAt((value[i] >> 4) & 15);
-      bytes[length++] = (byte) HEX.charAt(value[i] & 15);
+      bytes[length + 2 * i] = HEX[(value[i] >> 4) & 15];
+      bytes[length + 2 * i + 1] = HEX[value[i] & 15];
     }
+    length += 2 * count;
     return put('"');
   }
 
   RecordBuffer string(String text) {
-    put('"').reserve(text.length());
-    byte[] target = bytes;
-    int end = length;
+    // Anything but a plain character, '?' for one beyond Latin-1 included, ends the quick copy.
+    byte[] latin = text.getBytes(ISO_8859_1);
     int at = 0;
-    for (; at < text.length() && isPlain(text.charAt(at)); at++) {
-      target[end++] = (byte) text.charAt(at);
+    while (at < latin.length && isPlain(latin[at]) && latin[at] != '?') {
+      at++;
     }
-    length = end;
+    put('"').reserve(at);
+    System.arraycopy(latin, 0, bytes, length, at);
+    length += at;
     while (at < text.length()) {
       int point = text.codePointAt(at);
       at += Character.charCount(point);
@@ -128,7 +137,7 @@ final class RecordBuffer {
   private void escape(char unit) {
     ascii("\\u");
     for (int shift = 12; shift >= 0; shift -= 4) {
-      put(HEX.charAt((unit >> shift) & 15));
+      put((char) HEX[(unit >> shift) & 15]);
     }
   }
 

@@ -23,6 +23,9 @@ public final class StrictJson {
    * Validates {@code bytes}, which the result keeps: the caller must not change them afterwards.
    */
   public static JsonValue parse(byte[] bytes) throws MalformedJsonException {
+    if (isSmallInteger(bytes)) {
+      return new JsonValue(bytes, 0, bytes.length);
+    }
     Encoding.check(bytes);
     try (JsonParser parser = PARSERS.open(bytes)) {
       checkStructure(parser);
@@ -40,6 +43,19 @@ public final class StrictJson {
       end--;
     }
     return new JsonValue(bytes, start, end);
+  }
+
+  /** The usual request id, which is not worth a parser. */
+  private static boolean isSmallInteger(byte[] bytes) {
+    if (bytes.length == 0 || bytes.length > 18 || (bytes[0] == '0' && bytes.length > 1)) {
+      return false;
+    }
+    for (byte digit : bytes) {
+      if (digit < '0' || digit > '9') {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static void checkStructure(JsonParser parser) throws IOException, MalformedJsonException {

@@ -86,17 +86,18 @@ public final class MessageReader {
 
   private static String methodName(JsonValue method, @Nullable JsonValue id)
       throws MalformedMessageException {
-    if (!method.isString() || !isPlainName(method.asText())) {
+    String name = method.isString() ? method.asText() : "";
+    if (!isPlainName(name)) {
       throw invalid(id, "method must be a string of printable ASCII without spaces");
     }
-    String name = method.asText();
     String known = Methods.known(name);
     if (known != null && !known.equals(name)) {
       throw invalid(id, "the method %s differs from %s only in letter case".formatted(name, known));
     } else if (known != null && id == null && !name.startsWith("notifications/")) {
       throw invalid(null, name + " is a request and needs an id");
     }
-    return name;
+    // The constant, which later comparisons recognise at once.
+    return known != null ? known : name;
   }
 
   private static Message call(
@@ -173,12 +174,16 @@ public final class MessageReader {
 
   /** Whether no trimming, normalising or folding of invisible characters could change this name. */
   public static boolean isPlainName(String name) {
+    if (name.isEmpty() || name.length() > MAX_NAME_LENGTH) {
+      return false;
+    }
     for (int i = 0; i < name.length(); i++) {
-      if (name.charAt(i) <= ' ' || name.charAt(i) > '~') {
+      char c = name.charAt(i);
+      if (c <= ' ' || c > '~') {
         return false;
       }
     }
-    return !name.isEmpty() && name.length() <= MAX_NAME_LENGTH;
+    return true;
   }
 
   private static MalformedMessageException invalid(@Nullable JsonValue id, String reason) {

@@ -79,7 +79,8 @@ public final class Methods {
 
   /** The known method that {@code method} spells in some letter case, if any. */
   public static @Nullable String known(String method) {
-    return BY_FOLDED_NAME.get(CaseFold.fold(method));
+    String known = BY_FOLDED_NAME.get(method);
+    return known != null ? known : BY_FOLDED_NAME.get(CaseFold.fold(method));
   }
 
   /** The parameter that names what a method acts on, which {@code Mcp-Name} mirrors. */

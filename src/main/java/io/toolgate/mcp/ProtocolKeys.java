@@ -16,6 +16,7 @@ final class ProtocolKeys {
   ProtocolKeys(String... names) {
     this.names = List.of(names);
     for (int i = 0; i < names.length; i++) {
+      indexBySpelling.put(names[i], i);
       indexBySpelling.put(CaseFold.fold(names[i]), i);
       // Some servers also take a field by its snake-case name.
       indexBySpelling.put(CaseFold.fold(names[i].replaceAll("([A-Z])", "_$1")), i);
@@ -27,7 +28,10 @@ final class ProtocolKeys {
       throws MalformedMessageException {
     @Nullable JsonValue[] values = new JsonValue[names.size()];
     for (JsonValue.Member member : object.members()) {
-      Integer index = indexBySpelling.get(CaseFold.fold(member.name()));
+      Integer index = indexBySpelling.get(member.name());
+      if (index == null) {
+        index = indexBySpelling.get(CaseFold.fold(member.name()));
+      }
       if (index == null) {
         continue;
       } else if (!names.get(index).equals(member.name())) {

@@ -1,7 +1,6 @@
 package io.toolgate.upstream;
 
 import io.vertx.core.Handler;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.streams.ReadStream;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
@@ -12,34 +11,26 @@ import org.jspecify.annotations.Nullable;
  * <p>Unlike Vert.x's own streams it starts paused, keeps its end or failure until someone listens,
  * and resumes without a trip through the event loop.
  */
-public final class BodyStream implements ReadStream<Buffer> {
+public final class BodyStream implements ReadStream<byte[]> {
   private static final int HIGH_WATER_BYTES = 64 * 1024;
 
-  private final ArrayDeque<Buffer> queue = new ArrayDeque<>(2);
+  private final ArrayDeque<byte[]> queue = new ArrayDeque<>(2);
   private long queuedBytes;
   private long demand;
   private boolean delivering;
   private boolean ended;
   private boolean finished;
   private @Nullable Throwable failure;
-  private @Nullable Handler<Buffer> handler;
+  private @Nullable Handler<byte[]> handler;
   private @Nullable Handler<Void> endHandler;
   private @Nullable Handler<Throwable> exceptionHandler;
   private @Nullable Runnable whenDrained;
 
-  /** A body that is already complete. */
-  public static BodyStream of(Buffer content) {
-    BodyStream body = new BodyStream();
-    body.write(content);
-    body.end();
-    return body;
-  }
-
-  /** Adds bytes. The writer should then stop while {@link #isFull()}. */
-  public void write(Buffer chunk) {
-    if (isOpen() && chunk.length() > 0) {
+  /** Adds bytes, which it keeps. The writer should then stop while {@link #isFull()}. */
+  public void write(byte[] chunk) {
+    if (isOpen() && chunk.length > 0) {
       queue.add(chunk);
-      queuedBytes += chunk.length();
+      queuedBytes += chunk.length;
       deliver();
     }
   }
@@ -86,7 +77,7 @@ public final class BodyStream implements ReadStream<Buffer> {
   }
 
   @Override
-  public BodyStream handler(@Nullable Handler<Buffer> handler) {
+  public BodyStream handler(@Nullable Handler<byte[]> handler) {
     this.handler = handler;
     return deliver();
   }
@@ -143,8 +134,8 @@ public final class BodyStream implements ReadStream<Buffer> {
     if (demand != Long.MAX_VALUE) {
       demand--;
     }
-    Buffer chunk = queue.remove();
-    queuedBytes -= chunk.length();
+    byte[] chunk = queue.remove();
+    queuedBytes -= chunk.length;
     handler.handle(chunk);
     return true;
   }

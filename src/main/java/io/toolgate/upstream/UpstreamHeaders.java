@@ -1,12 +1,11 @@
 package io.toolgate.upstream;
 
+import io.netty.handler.codec.http.HttpHeaderValidationUtil;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Which headers an operator may add to the requests for a server. */
 public final class UpstreamHeaders {
-  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9!#$%&'*+.^_`|~-]+");
 
   /** These frame the message or the session, so the transport alone sets them. */
   private static final Set<String> RESERVED =
@@ -25,17 +24,25 @@ public final class UpstreamHeaders {
 
   private UpstreamHeaders() {}
 
+  public static boolean isName(String name) {
+    return !name.isEmpty() && HttpHeaderValidationUtil.validateToken(name) < 0;
+  }
+
+  public static boolean isReserved(String name) {
+    return RESERVED.contains(name.toLowerCase(Locale.ROOT));
+  }
+
   /**
    * Checks one header.
    *
    * @throws IllegalArgumentException with a message that never repeats the value
    */
   public static void check(String name, String value) {
-    if (!NAME.matcher(name).matches()) {
+    if (!isName(name)) {
       throw new IllegalArgumentException(
           "a header name must be one word of letters, digits and dashes");
     }
-    if (RESERVED.contains(name.toLowerCase(Locale.ROOT))) {
+    if (isReserved(name)) {
       throw new IllegalArgumentException("the header " + name + " is set by toolgate itself");
     }
     if (!value.chars().allMatch(c -> c == '\t' || (c >= ' ' && c <= '~'))) {

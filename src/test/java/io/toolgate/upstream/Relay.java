@@ -10,6 +10,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.streams.ReadStream;
 import java.net.URI;
 import java.util.Locale;
 
@@ -70,7 +71,18 @@ public final class Relay implements AutoCloseable {
   private static void pipe(UpstreamResponse reply, HttpServerResponse out) {
     out.setStatusCode(reply.status()).headers().addAll(reply.headers()).remove("content-length");
     out.setChunked(true).write("");
-    reply.body().pipe().endOnFailure(false).to(out).onFailure(cut -> out.reset());
+    ReadStream<byte[]> body = reply.body();
+    out.drainHandler(drained -> body.resume());
+    body.exceptionHandler(cut -> out.reset())
+        .endHandler(ended -> out.end())
+        .handler(
+            chunk -> {
+              out.write(Buffer.buffer(chunk));
+              if (out.writeQueueFull()) {
+                body.pause();
+              }
+            })
+        .resume();
   }
 
   private static void report(Throwable cause, HttpServerResponse out) {

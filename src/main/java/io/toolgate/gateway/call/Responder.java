@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Responder {
   private static final CharSequence JSON = HttpHeaders.createOptimized(McpHeaders.JSON);
+  private static final List<String> USUAL_ACCEPT =
+      List.of(McpHeaders.JSON + ", " + McpHeaders.EVENT_STREAM);
   private static final String HEARTBEAT = ": keep-alive\n\n";
 
   private enum State {
@@ -43,8 +45,9 @@ public final class Responder {
   Responder(AgentReply reply, MultiMap requestHeaders, Runnable whenOver) {
     this.reply = reply;
     this.whenOver = whenOver;
+    List<String> listed = requestHeaders.getAll(HttpHeaders.ACCEPT);
     String accept =
-        String.join(",", requestHeaders.getAll(HttpHeaders.ACCEPT)).toLowerCase(Locale.ROOT);
+        listed.equals(USUAL_ACCEPT) ? "" : String.join(",", listed).toLowerCase(Locale.ROOT);
     boolean anything = accept.isEmpty() || accept.contains("*/*");
     acceptsEvents =
         anything || accept.contains(McpHeaders.EVENT_STREAM) || accept.contains("text/*");

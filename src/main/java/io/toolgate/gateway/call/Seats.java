@@ -1,17 +1,16 @@
 package io.toolgate.gateway.call;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Counts one kind of open request for each identity. One that has none takes no memory. */
 public final class Seats {
-  private final ConcurrentMap<String, Integer> taken = new ConcurrentHashMap<>();
+  private final Map<String, Integer> taken = new HashMap<>();
 
   /** What one request holds until it is released. */
   public record Seat(Seats seats, String identity, int weight) {
     void release() {
-      seats.taken.compute(
-          identity, (name, count) -> count == null || count == weight ? null : count - weight);
+      seats.add(identity, -weight);
     }
   }
 
@@ -21,8 +20,19 @@ public final class Seats {
    */
   public boolean admit(Call call, int weight, int limit) {
     String identity = call.route().caller().name();
-    int before = taken.merge(identity, weight, Integer::sum) - weight;
+    int before = add(identity, weight);
     call.seat(new Seat(this, identity, weight));
     return before < limit;
+  }
+
+  /** Returns what was taken before. */
+  private synchronized int add(String identity, int weight) {
+    int before = taken.getOrDefault(identity, 0);
+    if (before + weight == 0) {
+      taken.remove(identity);
+    } else {
+      taken.put(identity, before + weight);
+    }
+    return before;
   }
 }

@@ -73,7 +73,7 @@ final class Endpoints implements Handler<HttpServerRequest> {
         && !agentRequest.isBodyRequested()
         && !request.response().ended()) {
       // The caller is still being identified; what arrives meanwhile must not be lost.
-      request.pause();
+      agentRequest.pause();
     }
   }
 

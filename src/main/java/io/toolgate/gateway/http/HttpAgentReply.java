@@ -1,16 +1,24 @@
 package io.toolgate.gateway.http;
 
 import io.toolgate.gateway.agent.AgentReply;
+import io.vertx.core.AsyncResult;
+import io.vertx.core.Handler;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.HttpVersion;
+import org.jspecify.annotations.Nullable;
 
 /** An HTTP response as the pipeline's way back. */
 final class HttpAgentReply implements AgentReply {
   private static final long DISCARD_MILLIS = 5000;
+
+  /**
+   * Spares Vert.x a promise for each write. A failed one closes the connection, which we hear of.
+   */
+  private static final @Nullable Handler<AsyncResult<Void>> NOBODY_WAITS = null;
 
   private final HttpServerRequest request;
   private final HttpServerResponse response;
@@ -40,7 +48,7 @@ final class HttpAgentReply implements AgentReply {
   @Override
   public void send(int status, Buffer body) {
     if (finish()) {
-      response.setStatusCode(status).end(body);
+      response.setStatusCode(status).end(body, NOBODY_WAITS);
       discardUnreadBody();
     }
   }
@@ -55,7 +63,7 @@ final class HttpAgentReply implements AgentReply {
   @Override
   public void write(Buffer chunk) {
     if (!over) {
-      response.write(chunk);
+      response.write(chunk, NOBODY_WAITS);
     }
   }
 

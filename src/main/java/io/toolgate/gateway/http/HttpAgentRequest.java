@@ -32,6 +32,7 @@ final class HttpAgentRequest implements AgentRequest {
   private long declaredLength;
   private byte[] bytes = {};
   private int size;
+  private boolean paused;
 
   HttpAgentRequest(
       HttpServerRequest request, @Nullable String server, Settings settings, ByteBudget budget) {
@@ -107,7 +108,21 @@ final class HttpAgentRequest implements AgentRequest {
     if (request.headers().contains(HttpHeaders.EXPECT, HttpHeaders.CONTINUE, true)) {
       request.response().writeContinue();
     }
-    request.resume();
+    resume();
+  }
+
+  /** Keeps what arrives until the body is asked for. */
+  void pause() {
+    paused = true;
+    request.pause();
+  }
+
+  /** Vert.x would set up a queue even for a request that was never paused. */
+  private void resume() {
+    if (paused) {
+      paused = false;
+      request.resume();
+    }
   }
 
   private void append(Buffer chunk) {
@@ -126,12 +141,12 @@ final class HttpAgentRequest implements AgentRequest {
     size = (int) needed;
     if (size > ByteBudget.FREE_BYTES && share == null) {
       // All that it might need, in one go: bodies that each held a part could wait for ever.
-      awaitShare(settings.maxRequestBytes(), request::resume);
+      awaitShare(settings.maxRequestBytes(), this::resume);
     }
   }
 
   private void awaitShare(long amount, Runnable then) {
-    request.pause();
+    pause();
     Context context = Vertx.currentContext();
     long timer =
         context

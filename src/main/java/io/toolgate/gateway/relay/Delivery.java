@@ -14,7 +14,6 @@ import io.toolgate.mcp.Replies;
 import io.toolgate.upstream.UpstreamResponse;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.streams.ReadStream;
 import java.util.ArrayDeque;
@@ -40,7 +39,7 @@ final class Delivery implements ReplyReader.Sink {
   private final Call call;
   private final Responder responder;
   private final Screen screen;
-  private final ReadStream<Buffer> body;
+  private final ReadStream<byte[]> body;
   private final boolean labelledEvents;
   private final Ending ending;
   private final ReplyReader reader;
@@ -88,7 +87,7 @@ final class Delivery implements ReplyReader.Sink {
     }
     body.handler(
         chunk -> {
-          reader.feed(chunk.getBytes());
+          reader.feed(chunk);
           if (!stopped && (screening || responder.isFull())) {
             body.pause();
             readOn();

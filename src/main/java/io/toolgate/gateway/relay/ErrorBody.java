@@ -15,17 +15,17 @@ final class ErrorBody {
   private ErrorBody() {}
 
   /** Never fails. */
-  static Future<Optional<JsonValue>> read(ReadStream<Buffer> body) {
+  static Future<Optional<JsonValue>> read(ReadStream<byte[]> body) {
     Promise<Optional<JsonValue>> read = Promise.promise();
     Buffer bytes = Buffer.buffer();
     body.exceptionHandler(cut -> read.tryComplete(Optional.empty()))
         .endHandler(ended -> read.tryComplete(parse(bytes.getBytes())))
         .handler(
             chunk -> {
-              if (bytes.length() + chunk.length() > ByteBudget.FREE_BYTES) {
+              if (bytes.length() + chunk.length > ByteBudget.FREE_BYTES) {
                 read.tryComplete(Optional.empty());
               } else {
-                bytes.appendBuffer(chunk);
+                bytes.appendBytes(chunk);
               }
             })
         .resume();

@@ -1,18 +1,15 @@
 package io.toolgate.gateway.relay;
 
+import io.toolgate.gateway.agent.HeaderKeys;
 import io.toolgate.gateway.call.Call;
 import io.toolgate.gateway.session.Session;
 import io.toolgate.mcp.McpHeaders;
 import io.toolgate.mcp.Message;
-import io.toolgate.mcp.Methods;
 import io.toolgate.upstream.Exchange;
 import io.toolgate.upstream.UpstreamRequest;
 import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -20,36 +17,45 @@ import org.jspecify.annotations.Nullable;
  * Builds what a server gets. Headers go by allow-list, so an agent's token and cookies never do.
  */
 final class UpstreamRequests {
-  private static final Set<String> PASSED =
-      Set.of(McpHeaders.VERSION, McpHeaders.METHOD, "traceparent", "tracestate", "baggage");
+  private static final CharSequence[] PASSED = {
+    HeaderKeys.VERSION,
+    HeaderKeys.METHOD,
+    HttpHeaders.createOptimized("traceparent"),
+    HttpHeaders.createOptimized("tracestate"),
+    HttpHeaders.createOptimized("baggage")
+  };
 
   private UpstreamRequests() {}
 
   static UpstreamRequest of(Call call) {
-    MultiMap headers = call.upstreamHeaders();
-    List<String> configured = call.route().server().config().passHeaders();
-    for (Map.Entry<String, String> header : call.request().headers()) {
-      String name = header.getKey().toLowerCase(Locale.ROOT);
-      if (PASSED.contains(name) || configured.contains(name) || fits(call, name)) {
-        headers.add(name, header.getValue());
-      }
+    for (CharSequence name : PASSED) {
+      pass(call, name);
     }
-    return request(call, call.request().method(), call.outgoing(), headers);
+    for (String name : call.route().server().config().passHeaders()) {
+      pass(call, name);
+    }
+    // These pass only where the gateway has checked what they refer to.
+    Message message = call.messageIfAny();
+    if (message == null && mayResume(call)) {
+      pass(call, McpHeaders.LAST_EVENT_ID);
+    } else if (message != null && message.subject() != null) {
+      pass(call, HeaderKeys.NAME);
+    }
+    return request(call, call.request().method(), call.outgoing(), call.upstreamHeaders());
   }
 
-  /** Headers that pass only where the gateway has checked what they refer to. */
-  private static boolean fits(Call call, String name) {
-    Message message = call.messageIfAny();
-    if (message == null) {
-      // Without a session, nothing shows that the stream to resume is this identity's.
-      Session session = call.session();
-      return name.equals(McpHeaders.LAST_EVENT_ID)
-          && ((session != null && session.upstreamId() != null)
-              || call.route().deployment().configuration().identities().isOpen());
+  private static void pass(Call call, CharSequence name) {
+    MultiMap sent = call.request().headers();
+    if (sent.contains(name)) {
+      call.upstreamHeaders().set(name.toString(), sent.getAll(name));
     }
-    return name.equals(McpHeaders.NAME)
-        ? message.subject() != null
-        : McpHeaders.isParam(name) && message.is(Methods.TOOLS_CALL);
+  }
+
+  /** Without a session, nothing shows that the stream to resume is this identity's. */
+  private static boolean mayResume(Call call) {
+    Session session = call.session();
+    return (session != null && session.upstreamId() != null)
+        || call.route().deployment().configuration().identities().isOpen();
   }
 
   /** Sends a message of the gateway's own in the call's session. Its answer is of no interest. */

@@ -14,6 +14,7 @@ import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,7 +36,7 @@ public final class CheckParamHeaders implements Stage {
         message.isModern()
             && call.route().settings().stdio() != null
             && call.route().server().config().upstream() instanceof UpstreamSpec.Http;
-    if (!derive && !hasParamHeader(call.request().headers())) {
+    if (!passOn(call) && !derive) {
       return PROCEED;
     }
     ToolView view = call.route().server().link().view(call.grant().headers());
@@ -61,13 +62,20 @@ public final class CheckParamHeaders implements Stage {
             });
   }
 
-  private static boolean hasParamHeader(MultiMap headers) {
-    for (Map.Entry<String, String> header : headers) {
-      if (McpHeaders.isParam(header.getKey())) {
-        return true;
+  /** Returns whether there are any. They leave only if the call passes this stage. */
+  private static boolean passOn(Call call) {
+    MultiMap sent = call.request().headers();
+    boolean any = false;
+    for (Map.Entry<String, String> header : sent) {
+      String name = header.getKey();
+      if (McpHeaders.isParam(name)) {
+        any = true;
+        if (!call.upstreamHeaders().contains(name)) {
+          call.upstreamHeaders().set(name.toLowerCase(Locale.ROOT), sent.getAll(name));
+        }
       }
     }
-    return false;
+    return any;
   }
 
   private static void collect(

@@ -1,5 +1,6 @@
 package io.toolgate.gateway.stage;
 
+import io.toolgate.gateway.agent.HeaderKeys;
 import io.toolgate.gateway.call.Call;
 import io.toolgate.gateway.call.Refusal;
 import io.toolgate.gateway.call.Stage;
@@ -8,17 +9,17 @@ import io.toolgate.gateway.session.Owner;
 import io.toolgate.gateway.session.Session;
 import io.toolgate.gateway.session.Sessions;
 import io.toolgate.limit.Take;
-import io.toolgate.mcp.McpHeaders;
 import io.toolgate.mcp.Message;
 import io.toolgate.mcp.Methods;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpHeaders;
 import java.time.Duration;
 import java.util.Objects;
 
 /** Finds the session that a request belongs to, or counts the opening of a new one. */
 public final class JoinSession implements Stage {
-  private static final String CHOSEN = "toolgate-session";
+  private static final CharSequence CHOSEN = HttpHeaders.createOptimized("toolgate-session");
 
   private final Sessions sessions;
 
@@ -31,7 +32,7 @@ public final class JoinSession implements Stage {
     Message message = call.messageIfAny();
     MultiMap headers = call.request().headers();
     Owner owner = call.route().owner();
-    String id = message != null && message.isModern() ? null : headers.get(McpHeaders.SESSION);
+    String id = message != null && message.isModern() ? null : headers.get(HeaderKeys.SESSION);
     String chosen = headers.get(CHOSEN);
     if (call.sessionName() != null) {
       return PROCEED;

@@ -1,5 +1,6 @@
 package io.toolgate.gateway.stage;
 
+import io.toolgate.gateway.agent.HeaderKeys;
 import io.toolgate.gateway.call.Call;
 import io.toolgate.gateway.call.Stage;
 import io.toolgate.gateway.call.Step;
@@ -46,24 +47,25 @@ public final class ReadMessage implements Stage {
    */
   private static @Nullable String mismatch(Message message, MultiMap headers) {
     boolean required = message.isRequest() && Revisions.isModern(message.revision());
-    String problem = compare(headers, McpHeaders.METHOD, message.method(), required);
+    String problem = compare(headers, HeaderKeys.METHOD, message.method(), required);
     if (problem == null && message.subject() != null) {
       boolean mirrored = Rounds.mayHaveRounds(message);
-      problem = compare(headers, McpHeaders.NAME, message.subject(), required && mirrored);
+      problem = compare(headers, HeaderKeys.NAME, message.subject(), required && mirrored);
     }
     if (problem == null && message.revision() != null) {
-      problem = compare(headers, McpHeaders.VERSION, message.revision(), required);
+      problem = compare(headers, HeaderKeys.VERSION, message.revision(), required);
     }
     return problem;
   }
 
   private static @Nullable String compare(
-      MultiMap headers, String name, String inBody, boolean required) {
+      MultiMap headers, CharSequence name, String inBody, boolean required) {
     if (!headers.contains(name)) {
       return required ? "the " + name + " header is missing" : null;
     }
     List<String> values = headers.getAll(name);
-    String value = name.equals(McpHeaders.NAME) ? McpHeaders.decode(values.get(0)) : values.get(0);
+    String value =
+        McpHeaders.NAME.contentEquals(name) ? McpHeaders.decode(values.get(0)) : values.get(0);
     return values.size() == 1 && inBody.equals(value)
         ? null
         : "the " + name + " header does not match the body";

@@ -5,7 +5,6 @@ import io.toolgate.upstream.UpstreamException;
 import io.toolgate.upstream.bridge.Frame.Piece;
 import io.vertx.core.Context;
 import io.vertx.core.Promise;
-import io.vertx.core.buffer.Buffer;
 import java.util.ArrayDeque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +101,7 @@ final class Outbox {
   private void pump() {
     while (body.isOpen() && !body.isFull() && queue.peek() instanceof Piece.Bytes piece) {
       queue.remove();
-      write(piece.bytes());
+      write(piece.bytes().getBytes());
     }
     if (!body.isOpen()) {
       dropQueue();
@@ -135,13 +134,13 @@ final class Outbox {
               } else if (piece.last()) {
                 close(piece.spool());
               }
-              write(Buffer.buffer(bytes));
+              write(bytes);
               pump();
             });
   }
 
-  private void write(Buffer bytes) {
-    takenBytes += bytes.length();
+  private void write(byte[] bytes) {
+    takenBytes += bytes.length;
     body.write(bytes);
     offerRoom();
   }

@@ -8,7 +8,6 @@ import io.toolgate.mcp.Message;
 import io.toolgate.mcp.SseDecoder;
 import io.toolgate.upstream.UpstreamResponse;
 import io.vertx.core.Promise;
-import io.vertx.core.buffer.Buffer;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -45,12 +44,12 @@ final class AnswerReader implements SseDecoder.Listener {
         .body()
         .exceptionHandler(result::tryFail)
         .endHandler(ended -> end(events))
-        .handler(events ? chunk -> decoder.feed(chunk.getBytes()) : this::append)
+        .handler(events ? decoder::feed : this::append)
         .resume();
   }
 
-  private void append(Buffer chunk) {
-    data(chunk.getBytes(), 0, chunk.length());
+  private void append(byte[] chunk) {
+    data(chunk, 0, chunk.length);
   }
 
   private void end(boolean events) {

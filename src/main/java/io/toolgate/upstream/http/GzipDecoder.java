@@ -3,6 +3,7 @@ package io.toolgate.upstream.http;
 import io.toolgate.upstream.BodyStream;
 import io.toolgate.upstream.UpstreamException;
 import io.vertx.core.buffer.Buffer;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
@@ -135,7 +136,7 @@ final class GzipDecoder {
           fed.getBuffer(fed.length() - inflater.getRemaining(), fed.length()).appendBuffer(input);
       part = Part.TRAILER;
     }
-    body.write(Buffer.buffer(count).appendBytes(output, 0, count));
+    body.write(Arrays.copyOf(output, count));
     return count > 0 || part == Part.TRAILER || input.length() > 0;
   }
 

@@ -1,6 +1,5 @@
 package io.toolgate.upstream.http;
 
-import io.netty.buffer.Unpooled;
 import io.toolgate.mcp.Message;
 import io.toolgate.upstream.BodyStream;
 import io.toolgate.upstream.Exchange;
@@ -13,51 +12,69 @@ import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.buffer.impl.BufferImpl;
-import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpClientRequest;
-import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.RequestOptions;
 import io.vertx.core.impl.ContextInternal;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP request and its reply. Confined to the caller's context. */
-final class HttpExchange implements Exchange {
+final class HttpExchange implements Exchange, Connection.Listener {
+  private static final byte[] NO_BODY = {};
+
   private final ContextInternal context;
-  private final HttpUpstream upstream;
+  private final String target;
   private final HealthRecord health;
   private final Promise<UpstreamResponse> response;
   private final BodyStream body = new BodyStream();
 
-  /** Let go of once written, so that a long call does not keep its message in memory. */
-  private @Nullable UpstreamRequest unsent;
-
-  private @Nullable HttpClientRequest wire;
-  private @Nullable HttpClientResponse reply;
+  private @Nullable Connection connection;
   private @Nullable GzipDecoder gzip;
-  private boolean cancelled;
-  private boolean replyEnded;
 
-  HttpExchange(
-      ContextInternal context,
-      HttpUpstream upstream,
-      UpstreamRequest request,
-      HealthRecord health) {
+  HttpExchange(ContextInternal context, String target, HealthRecord health) {
     this.context = context;
-    this.upstream = upstream;
+    this.target = target;
     this.health = health;
-    unsent = request;
     response = context.promise();
   }
 
-  void start(HttpClient client, RequestOptions options) {
-    try {
-      client.request(options).onComplete(this::connected);
-    } catch (IllegalStateException closedMeanwhile) {
-      fail(HttpFailures.connecting(closedMeanwhile));
+  /** Keeps nothing of the request, so that a long call does not hold its message in memory. */
+  void start(UpstreamRequest request, RequestEncoder encoder, ConnectionPool pool) {
+    if (response.future().isComplete()) {
+      return;
     }
+    byte[] head;
+    try {
+      head = encoder.head(request, target);
+    } catch (IllegalArgumentException badHeader) {
+      fail(UpstreamException.unsent("a header for the server holds characters that HTTP forbids"));
+      return;
+    }
+    Message message = request.message();
+    byte[] content = message == null ? NO_BODY : message.bytes();
+    Connection idle = pool.takeIdle();
+    if (idle != null) {
+      send(idle, head, content);
+    } else {
+      pool.connect().onComplete(made -> connected(made, pool, head, content));
+    }
+  }
+
+  private void connected(
+      AsyncResult<Connection> made, ConnectionPool pool, byte[] head, byte[] content) {
+    if (response.future().isComplete()) {
+      if (made.succeeded()) {
+        pool.release(made.result());
+      }
+    } else if (made.succeeded()) {
+      send(made.result(), head, content);
+    } else {
+      failAndReport(HttpFailures.connecting(made.cause()));
+    }
+  }
+
+  private void send(Connection free, byte[] head, byte[] content) {
+    connection = free;
+    free.send(head, content, this);
   }
 
   @Override
@@ -67,77 +84,39 @@ final class HttpExchange implements Exchange {
 
   @Override
   public void cancel() {
-    String message = "the request was cancelled";
+    if (!context.nettyEventLoop().inEventLoop()) {
+      context.runOnContext(onLoop -> cancel());
+      return;
+    }
+    hangUp();
     if (!response.future().isComplete()) {
+      String message = "the request was cancelled";
       fail(
-          wire == null
+          connection == null
               ? UpstreamException.unsent(message)
               : UpstreamException.afterSending(message));
     }
     body.discard();
-    hangUp();
   }
 
   void fail(UpstreamException failure) {
-    unsent = null;
     if (!response.tryFail(failure)) {
-      body.fail(failure);
+      context.dispatch(failure, body::fail);
     }
   }
 
-  private void connected(AsyncResult<HttpClientRequest> connection) {
-    UpstreamRequest request = unsent;
-    unsent = null;
-    if (connection.failed()) {
-      failAndReport(HttpFailures.connecting(connection.cause()));
-      return;
-    }
-    HttpClientRequest http = connection.result();
-    // Each failure also reaches the response future; without a handler Vert.x would log it.
-    http.exceptionHandler(failure -> {});
-    if (request == null) {
-      http.reset();
-      return;
-    }
-    try {
-      upstream.writeHeaders(request, http.headers());
-    } catch (IllegalArgumentException badHeader) {
-      http.reset();
-      fail(UpstreamException.unsent("a header for the server holds characters that HTTP forbids"));
-      return;
-    }
-    wire = http;
-    http.response().onComplete(this::answered);
-    Message message = request.message();
-    if (message == null) {
-      http.end();
-    } else {
-      http.end(BufferImpl.buffer(Unpooled.wrappedBuffer(message.bytes())));
-    }
-  }
-
-  private void answered(AsyncResult<HttpClientResponse> answer) {
-    if (answer.failed()) {
-      replyEnded = true;
-      failAndReport(HttpFailures.beforeReply(answer.cause()));
-      return;
-    }
-    HttpClientResponse http = answer.result();
-    reply = http;
-    http.exceptionHandler(this::cut).endHandler(this::ended).handler(this::received);
-    MultiMap headers = http.headers();
-    // Vert.x would adopt the server's own idle time, and so close just as the server does.
-    headers.remove(HttpHeaders.KEEP_ALIVE);
-    if (http.statusCode() / 100 == 3) {
-      failAndReport(HttpFailures.redirect(http));
+  @Override
+  public void began(int status, MultiMap headers) {
+    if (status / 100 == 3) {
       hangUp();
+      failAndReport(HttpFailures.redirect(status, headers, target));
     } else if (!acceptEncoding(headers)) {
+      hangUp();
       failAndReport(
           UpstreamException.afterSending("the server compressed its reply in an unknown way"));
-      hangUp();
     } else {
       health.answered();
-      response.tryComplete(new UpstreamResponse(http.statusCode(), headers, body));
+      response.tryComplete(new UpstreamResponse(status, headers, body));
     }
   }
 
@@ -152,71 +131,67 @@ final class HttpExchange implements Exchange {
       case "", "identity" -> true;
       case "gzip", "x-gzip" -> {
         headers.remove(HttpHeaders.CONTENT_LENGTH);
-        gzip = new GzipDecoder(body, this::resumeReply, this::hangUp);
+        gzip = new GzipDecoder(body, this::resume, this::hangUp);
         yield true;
       }
       default -> false;
     };
   }
 
-  private void received(Buffer chunk) {
-    if (cancelled || reply == null) {
-      return;
-    }
+  @Override
+  public void received(byte[] chunk) {
+    context.dispatch(chunk, this::pass);
+  }
+
+  private void pass(byte[] chunk) {
     if (gzip != null) {
-      reply.pause();
-      gzip.decode(chunk);
+      pause();
+      gzip.decode(Buffer.buffer(chunk));
       return;
     }
     body.write(chunk);
     if (body.isFull()) {
-      reply.pause();
-      body.whenWritable(this::resumeReply);
+      pause();
+      body.whenWritable(this::resume);
     }
   }
 
-  private void resumeReply() {
-    if (reply != null && !replyEnded) {
-      reply.resume();
-    }
+  @Override
+  public void ended() {
+    context.dispatch(gzip == null ? body::end : (Runnable) gzip::end);
   }
 
-  private void ended(@Nullable Void nothing) {
-    replyEnded = true;
-    if (gzip == null) {
-      body.end();
+  @Override
+  public void broke(Throwable cause) {
+    if (response.future().isComplete()) {
+      fail(HttpFailures.midReply(cause));
     } else {
-      gzip.end();
+      failAndReport(HttpFailures.beforeReply(cause));
     }
-  }
-
-  private void cut(Throwable cause) {
-    body.fail(HttpFailures.midReply(cause));
-    hangUp();
   }
 
   private void failAndReport(UpstreamException failure) {
-    if (!cancelled) {
-      health.failed(failure);
-    }
+    health.failed(failure);
     fail(failure);
   }
 
-  private void hangUp() {
-    HttpClientRequest http = wire;
-    boolean wasCancelled = cancelled;
-    cancelled = true;
-    if (wasCancelled || replyEnded || http == null) {
-      return;
+  // Once the reply is whole on the wire, its connection may already serve another call.
+
+  private void pause() {
+    if (connection != null && connection.serves(this)) {
+      connection.pause();
     }
-    // A paused reply may be complete on the wire, its connection already serving another call,
-    // which a reset would break. Draining first shows whether it is.
-    resumeReply();
-    context.runOnContext(
-        drained -> {
-          if (!replyEnded) {
-            http.reset();
-          }
-        });
+  }
+
+  private void resume() {
+    if (connection != null && connection.serves(this)) {
+      connection.resume();
+    }
+  }
+
+  private void hangUp() {
+    if (connection != null && connection.serves(this)) {
+      connection.close();
+    }
   }
 }

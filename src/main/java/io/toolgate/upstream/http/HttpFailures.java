@@ -1,11 +1,11 @@
 package io.toolgate.upstream.http;
 
+import io.netty.channel.ConnectTimeoutException;
 import io.toolgate.upstream.UpstreamException;
+import io.vertx.core.MultiMap;
 import io.vertx.core.http.ConnectionPoolTooBusyException;
-import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpHeaders;
 import java.net.UnknownHostException;
-import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
 
 /** Puts network failures into words that an agent may see. */
@@ -29,20 +29,20 @@ final class HttpFailures {
   }
 
   /** Following one would send the call twice, and our credentials to an address of its choosing. */
-  static UpstreamException redirect(HttpClientResponse response) {
-    String location = response.getHeader(HttpHeaders.LOCATION);
-    String uri = response.request().getURI().split("\\?", 2)[0];
+  static UpstreamException redirect(int status, MultiMap headers, String target) {
+    String location = headers.get(HttpHeaders.LOCATION);
+    String uri = target.split("\\?", 2)[0];
     boolean addsSlash = location != null && location.split("\\?", 2)[0].endsWith(uri + "/");
     return UpstreamException.afterSending(
             "the server answered with a redirect (HTTP %d), which is not followed"
-                .formatted(response.statusCode()))
+                .formatted(status))
         .withDetail(addsSlash ? "add a slash to the end of its URL" : "configure its final URL");
   }
 
   private static String whyNotConnected(Throwable cause) {
     if (cause instanceof ConnectionPoolTooBusyException) {
-      return "too many requests are waiting for the server";
-    } else if (cause instanceof TimeoutException) {
+      return "too many requests are open with the server";
+    } else if (cause instanceof ConnectTimeoutException) {
       return "no connection to the server could be made in time";
     } else if (cause instanceof UnknownHostException) {
       return "the server cannot be reached: its name was not found";

@@ -14,7 +14,6 @@ import io.toolgate.upstream.http.HttpUpstream;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Promise;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.impl.ContextInternal;
 import io.vertx.core.streams.ReadStream;
@@ -68,7 +67,7 @@ final class SseChannel implements Channel {
         response.headers().get("content-type"), McpHeaders.EVENT_STREAM)) {
       fail(UpstreamException.unsent("the server did not open an event stream"));
     } else {
-      ReadStream<Buffer> body = response.body();
+      ReadStream<byte[]> body = response.body();
       body.exceptionHandler(cut -> ended())
           .endHandler(end -> ended())
           .handler(chunk -> decode(chunk, body))
@@ -77,10 +76,10 @@ final class SseChannel implements Channel {
   }
 
   /** Off the event loop, since a large message is written to a file. */
-  private void decode(Buffer chunk, ReadStream<Buffer> body) {
+  private void decode(byte[] chunk, ReadStream<byte[]> body) {
     reading =
         context
-            .executeBlocking(() -> events.feed(chunk.getBytes()), false)
+            .executeBlocking(() -> events.feed(chunk), false)
             .compose(this::deliver)
             .onComplete(delivered -> body.fetch(1), this::fail);
   }

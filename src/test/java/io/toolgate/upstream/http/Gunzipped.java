@@ -15,7 +15,7 @@ public record Gunzipped(Buffer bytes, List<String> outcomes) {
     var decoded = new Gunzipped(Buffer.buffer(), new ArrayList<>());
     BodyStream body =
         new BodyStream()
-            .handler(decoded.bytes()::appendBuffer)
+            .handler(decoded.bytes()::appendBytes)
             .endHandler(end -> decoded.outcomes().add("ended"))
             .exceptionHandler(cause -> decoded.outcomes().add("failed"))
             .resume();

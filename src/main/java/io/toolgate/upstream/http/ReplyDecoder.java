@@ -1,0 +1,37 @@
+package io.toolgate.upstream.http;
+
+import io.netty.handler.codec.http.DefaultHttpResponse;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpMessage;
+import io.netty.handler.codec.http.HttpResponseDecoder;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
+import io.vertx.core.http.impl.headers.HeadersMultiMap;
+
+/** Netty's decoder, reading headers straight into a Vert.x {@code MultiMap}. */
+final class ReplyDecoder extends HttpResponseDecoder {
+  private boolean insideHead;
+
+  ReplyDecoder() {
+    super(new HttpDecoderConfig().setMaxChunkSize(64 * 1024).setMaxHeaderSize(32 * 1024));
+  }
+
+  @Override
+  protected HttpMessage createMessage(String[] statusLine) {
+    insideHead = true;
+    return new DefaultHttpResponse(
+        HttpVersion.valueOf(statusLine[0]),
+        HttpResponseStatus.valueOf(Integer.parseInt(statusLine[1])),
+        HeadersMultiMap.httpHeaders());
+  }
+
+  /** The head that was begun last has been handed on. */
+  void headTaken() {
+    insideHead = false;
+  }
+
+  /** Whether bytes have arrived that belong to no reply so far. */
+  boolean hasLeftovers() {
+    return insideHead || actualReadableBytes() > 0;
+  }
+}

@@ -7,6 +7,7 @@ import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.graalvm.nativeimage.RuntimeOptions;
+import org.graalvm.nativeimage.VMRuntime;
 
 /**
  * The options that {@code java} would take before the jar's name. A native image's own parser is
@@ -21,9 +22,15 @@ public final class VmOptions {
 
   /** In the native binary, applies the options and returns the other arguments. */
   public static String[] consume(String[] args) {
-    return "runtime".equals(System.getProperty("org.graalvm.nativeimage.imagecode"))
-        ? consume(args, (name, bytes) -> RuntimeOptions.set(name, bytes), System::setProperty)
-        : args;
+    if (!"runtime".equals(System.getProperty("org.graalvm.nativeimage.imagecode"))) {
+      return args;
+    }
+    String[] others =
+        consume(args, (name, bytes) -> RuntimeOptions.set(name, bytes), System::setProperty);
+    // Without its own parser an image leaves this to us. It installs the signal handlers: without
+    // them SIGTERM would skip the drain, and a closed pipe would kill the process.
+    VMRuntime.initialize();
+    return others;
   }
 
   static String[] consume(

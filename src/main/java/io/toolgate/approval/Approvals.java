@@ -3,6 +3,7 @@ package io.toolgate.approval;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.toolgate.audit.ApprovalEvent;
@@ -277,7 +278,11 @@ public final class Approvals {
   }
 
   private void count(String event) {
-    meters.counter("toolgate.approvals", "event", event).increment();
+    Counter.builder("toolgate.approvals")
+        .description("What happened to approvals")
+        .tag("event", event)
+        .register(meters)
+        .increment();
   }
 
   private static ApprovalEvent event(

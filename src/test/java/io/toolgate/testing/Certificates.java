@@ -20,7 +20,7 @@ public record Certificates(Path ca, Path certificate, Path key) {
       Path folder = Folders.temporary();
       Runtime.getRuntime().addShutdownHook(new Thread(() -> Folders.delete(folder)));
       try {
-        made = make(folder);
+        made = make(folder, "ip:127.0.0.1,dns:localhost");
       } catch (IOException | GeneralSecurityException e) {
         throw new IllegalStateException(e);
       }
@@ -28,11 +28,12 @@ public record Certificates(Path ca, Path certificate, Path key) {
     return made;
   }
 
-  private static Certificates make(Path folder) throws IOException, GeneralSecurityException {
+  /** For other names, given as keytool's {@code san}. */
+  public static Certificates make(Path folder, String names)
+      throws IOException, GeneralSecurityException {
     Path store = folder.resolve("keys.p12");
     generate(store, "-alias ca -dname CN=test-ca -ext bc:c");
-    generate(
-        store, "-alias leaf -dname CN=localhost -signer ca -ext san=ip:127.0.0.1,dns:localhost");
+    generate(store, "-alias leaf -dname CN=localhost -signer ca -ext san=" + names);
     KeyStore keys = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
     byte[] key = keys.getKey("leaf", PASSWORD.toCharArray()).getEncoded();
     return new Certificates(

@@ -71,7 +71,10 @@ public final class RecordingServer implements AutoCloseable {
 
   /** Serves HTTPS with the certificate of {@link Certificates#loopback()}. */
   public static RecordingServer startTls() {
-    Certificates files = Certificates.loopback();
+    return startTls(Certificates.loopback());
+  }
+
+  public static RecordingServer startTls(Certificates files) {
     var keys =
         new PemKeyCertOptions()
             .setCertPath(files.certificate().toString())

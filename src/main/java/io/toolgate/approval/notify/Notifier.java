@@ -1,5 +1,6 @@
 package io.toolgate.approval.notify;
 
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.toolgate.approval.Approval;
 import io.toolgate.approval.ApprovalSettings;
@@ -69,13 +70,10 @@ public final class Notifier {
   private void report(Future<Void> delivery, String channel, String receiver, Approval approval) {
     delivery.onComplete(
         done -> {
-          meters
-              .counter(
-                  "toolgate.approvals.notifications",
-                  "channel",
-                  channel,
-                  "result",
-                  done.succeeded() ? "delivered" : "failed")
+          Counter.builder("toolgate.approvals.notifications")
+              .description("Notices of held calls, by channel and result")
+              .tags("channel", channel, "result", done.succeeded() ? "delivered" : "failed")
+              .register(meters)
               .increment();
           if (done.failed()) {
             LOG.warnf(

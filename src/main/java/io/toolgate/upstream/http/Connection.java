@@ -147,7 +147,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     decoder.headTaken();
     int status = response.status().code();
     interim = status < 200;
-    if (!interim) {
+    if (status == 101) {
+      fail(new IOException("it switched protocols"));
+    } else if (!interim) {
       reusable = HttpUtil.isKeepAlive(response);
       to.began(status, (MultiMap) response.headers());
     }

@@ -36,6 +36,8 @@ final class Dialer {
     // The public factory would close the client with whichever verticle happened to make it.
     client = new NetClientImpl((VertxInternal) vertx, null, options, closing);
     closing.add(client);
+    // Or one that nobody closed would be, by its finalizer, after the event loops have gone.
+    ((VertxInternal) vertx).addCloseHook(closing);
     address =
         SocketAddress.inetSocketAddress(origin.port(), origin.host().replaceAll("[\\[\\]]", ""));
     serverName =

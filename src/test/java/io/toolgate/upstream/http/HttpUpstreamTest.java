@@ -30,9 +30,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class HttpUpstreamTest {
   private final RecordingServer server = RecordingServer.start();
@@ -87,6 +89,30 @@ class HttpUpstreamTest {
       assertThat(trusting.agent().call("b").text()).isEqualTo("ran b");
       assertThat(tls.calledTools()).containsExactly("b");
     }
+  }
+
+  @Test
+  void refusesACertificateForAnotherName(@TempDir Path folder) throws Exception {
+    Certificates nameOnly = Certificates.make(folder, "dns:localhost");
+    try (RecordingServer tls = RecordingServer.startTls(nameOnly);
+        Relay byName =
+            new Relay(
+                upstream(
+                    URI.create(tls.url().toString().replace("127.0.0.1", "localhost")),
+                    nameOnly.ca()));
+        Relay other = new Relay(upstream(tls.url(), nameOnly.ca()))) {
+      assertUnsent(other.agent().call("a"), "TLS handshake failed");
+      assertThat(byName.agent().call("b").text()).isEqualTo("ran b");
+      assertThat(tls.calledTools()).containsExactly("b");
+    }
+  }
+
+  @Test
+  void aLargeMessageArrivesWhole() {
+    String text =
+        IntStream.range(0, 200_000).mapToObj(Integer::toString).collect(Collectors.joining());
+    assertThat(relay.agent().call("a", "{\"text\":\"" + text + "\"}").text()).isEqualTo("ran a");
+    assertThat(server.await("tools/call").params().at("/arguments/text").asText()).isEqualTo(text);
   }
 
   @Test

@@ -69,9 +69,15 @@ final class Scan {
 
   /** Decodes the string whose quotes lie at {@code start} and {@code end - 1}. */
   static String text(byte[] bytes, int start, int end) {
-    StringBuilder text = null;
     int plainFrom = start + 1;
     int at = plainFrom;
+    while (at < end - 1 && bytes[at] > 0 && bytes[at] != '\\') {
+      at++;
+    }
+    if (at == end - 1) {
+      return ascii(bytes, plainFrom, at);
+    }
+    StringBuilder text = null;
     while (at < end - 1) {
       if (bytes[at] != '\\') {
         at++;
@@ -98,6 +104,11 @@ final class Scan {
     }
     String rest = new String(bytes, plainFrom, end - 1 - plainFrom, UTF_8);
     return text == null ? rest : text.append(rest).toString();
+  }
+
+  @SuppressWarnings("deprecation") // Exact for ASCII, and a plain copy with no decoder.
+  private static String ascii(byte[] bytes, int from, int to) {
+    return new String(bytes, 0, from, to - from);
   }
 
   /** Whether the string between {@code start} and {@code end} decodes to {@code expected}. */

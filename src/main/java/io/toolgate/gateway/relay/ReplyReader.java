@@ -151,6 +151,9 @@ final class ReplyReader implements SseDecoder.Listener {
     } else if (fields.getOrDefault("event", "message").equals("message")) {
       sink.garbled();
     }
+    if (stopped) {
+      return;
+    }
     forgetMessage();
     fields.clear();
     scanner = new EnvelopeScanner();

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -48,8 +49,9 @@ def of_kind(objects, kind):
     return [each for each in objects if each["kind"] == kind]
 
 
-def check_isolation(objects, pod):
+def check_isolation(objects, template):
     """What the docs promise and Pod Security does not ask for."""
+    pod, labels = template["spec"], template["metadata"]["labels"]
     require(not pod["enableServiceLinks"], "a Service could set TOOLGATE_* variables")
     for each in containers(pod):
         name, volumes = each["name"], {mount["name"] for mount in each["volumeMounts"]}
@@ -57,11 +59,19 @@ def check_isolation(objects, pod):
         require("memory" in each["resources"]["limits"], f"{name} has no memory limit")
         private = {"toolgate-secrets", "toolgate-data", "toolgate-config", "toolgate-tmp"}
         require(name == "toolgate" or not volumes & private, f"{name} has the gateway's volumes")
+        if name == "toolgate":
+            require("--admin-listen=127.0.0.1:9000" in each["args"], "the admin port is exposed")
     require(len(pod["containers"]) == 1, "two main containers would stop in no order")
+    for each in pod.get("initContainers", []):
+        awaited = each.get("restartPolicy") == "Always" and "startupProbe" in each
+        require(awaited or each["name"] == "copy-toolgate", f"{each['name']} is not a sidecar")
     for service in of_kind(objects, "Service"):
         targets = {port["targetPort"] for port in service["spec"]["ports"]}
         require(targets <= {"mcp", "valkey"}, f"a Service exposes {targets}")
-    for policy in of_kind(objects, "NetworkPolicy"):
+    policies = of_kind(objects, "NetworkPolicy")
+    own = {"matchLabels": {"app.kubernetes.io/name": labels["app.kubernetes.io/name"]}}
+    require(any(each["spec"]["podSelector"] == own for each in policies), "no NetworkPolicy")
+    for policy in policies:
         for rule in policy["spec"].get("ingress", []):
             ports = {port["port"] for port in rule["ports"]}
             require("from" in rule or ports == {8080}, f"{ports} is open to every pod")
@@ -83,13 +93,19 @@ def open_session(port):
     hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
     post(id=0, method="initialize", params=hello)
     post(method="notifications/initialized")
-    return lambda tool: post(id=1, method="tools/call", params={"name": tool, "arguments": {}})
+
+    def call(tool, **arguments):
+        return post(id=1, method="tools/call", params={"name": tool, "arguments": arguments})
+
+    return call
 
 
 def probe(gateway, kind):
     target = gateway.spec[kind]["httpGet"]
-    port = gateway.port(target["port"])
-    return fetch(port, target["path"])[0] if accepts(port) else None
+    try:
+        return fetch(gateway.port(target["port"]), target["path"])[0]
+    except ConnectionError:
+        return None
 
 
 def check_ports(gateway, process):
@@ -105,8 +121,7 @@ def check_ports(gateway, process):
         require(status == 401, f"a request without a token got {status}")
 
 
-def check_calls(gateway, process, config_maps, tool):
-    call = open_session(gateway.addresses.port(8080))
+def check_calls(gateway, process, config_maps, call, tool):
     require(f"ran {tool}" in (reply := call(tool)), f"{tool} did not run: {reply}")
     require("Policy violation" in call("drop_table"), "drop_table was not denied")
     metrics = fetch(gateway.port("probes"), "/q/metrics")[2]
@@ -117,12 +132,17 @@ def check_calls(gateway, process, config_maps, tool):
     wait_until("the edited ConfigMap applies", lambda: "Edited." in call("drop_table"), process)
 
 
-def check_shutdown(gateway, process):
-    process.terminate()
-    if "--listen=127.0.0.1:8080" not in gateway.spec["args"]:
+def check_shutdown(gateway, process, call, tool):
+    latch = gateway.path("/tmp/latch")
+    with ThreadPoolExecutor() as background, ExitStack() as release:
+        in_flight = background.submit(call, tool, latch=str(latch))
+        release.callback(latch.unlink, missing_ok=True)
+        wait_until("a call is in flight", latch.exists, process)
+        process.terminate()
         wait_until("readiness fails", lambda: probe(gateway, "readinessProbe") == 503, process)
+    require(f"ran {tool}" in (reply := in_flight.result()), f"the call was cut off: {reply}")
     status = process.wait(gateway.pod["terminationGracePeriodSeconds"])
-    require(status in (0, 143), f"the gateway exited with {status}")
+    require(status == 143, f"the gateway exited with {status}")
     lines = [json.loads(line) for line in gateway.log().splitlines()]
     require(any(line.get("outcome") == "allowed" for line in lines), "no audit record on stdout")
     require(not any(line.get("level") == "ERROR" for line in lines), "the gateway logged an error")
@@ -141,17 +161,20 @@ def run(objects, pod, tool, folder, images):
             wait_until("Valkey listens", lambda: accepts(valkey.port("valkey")), process)
 
         gateway = Container(pod, "toolgate", folder / "gateway", addresses)
+        # Valkey syncs each write, which on a slow disk could outlast the usual deadline.
+        gateway.spec["env"].append({"name": "TOOLGATE_REDIS_TIMEOUT", "value": "60s"})
         gateway.mount(config_maps, {"toolgate": SECRET})
         for copier in (each for each in containers(pod) if each["name"] == "copy-toolgate"):
             shutil.copy(images / "gateway/toolgate", gateway.path(copier["command"][-1]))
         process = stack.enter_context(gateway.start(images / "gateway"))
         check_ports(gateway, process)
-        check_calls(gateway, process, config_maps, tool)
-        check_shutdown(gateway, process)
+        call = open_session(addresses.port(8080))
+        check_calls(gateway, process, config_maps, call, tool)
+        check_shutdown(gateway, process, call, tool)
 
     configuration = config_maps["toolgate"]["toolgate.yaml"]
     credential = f"Bearer {SECRET['upstream-token']}" if "upstream-token" in configuration else None
-    expected = [(tool, credential)] if "url:" in configuration else []
+    expected = [(tool, credential)] * 2 if "url:" in configuration else []
     require(calls == expected, f"the HTTP server received {calls}")
 
 
@@ -185,8 +208,8 @@ def main(binary):
                 print(f"{variant}: admitted by Kubernetes {version} as restricted")
         for variant, objects in admitted.items():
             [deployment] = of_kind(objects, "Deployment")
+            check_isolation(objects, deployment["spec"]["template"])
             pod = deployment["spec"]["template"]["spec"]
-            check_isolation(objects, pod)
             run(objects, pod, VARIANTS[variant], scratch / variant, scratch / "images")
             print(f"{variant}: probes, calls, reload and shutdown work")
 

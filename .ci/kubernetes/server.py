@@ -4,14 +4,25 @@
 import json
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 TOOLS = ["echo", "get_item", "drop_table"]
 
 
+def hold(latch):
+    """Makes this file, and keeps the call in flight until the check has removed it."""
+    latch.touch()
+    while latch.exists():
+        time.sleep(0.05)
+
+
 def answer(request):
     params = request.get("params", {})
+    if "latch" in params.get("arguments", {}):
+        hold(Path(params["arguments"]["latch"]))
     reply = {"jsonrpc": "2.0", "id": request["id"]}
     results = {
         "initialize": {

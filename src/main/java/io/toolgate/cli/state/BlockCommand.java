@@ -50,7 +50,7 @@ final class BlockCommand implements Runnable {
   }
 
   private void block(String name, PrintWriter out) {
-    try (OpenState open = OpenState.toChange(store, spec.commandLine().getErr())) {
+    try (OpenState open = OpenState.toBlock(store, spec.commandLine().getErr())) {
       EmergencyStop.Stopped stopped =
           open.await(open.emergencyStop().block(name, actor.name(), actor.reason()));
       int voided = stopped.voidedApprovals();
@@ -67,6 +67,10 @@ final class BlockCommand implements Runnable {
             stopped.alreadyBlocked() ? "was already blocked" : "is blocked",
             open.settings,
             voided == 0 ? "" : " Voided " + voided + (voided == 1 ? " approval." : " approvals."));
+      }
+      if (open.unrecorded != null) {
+        throw new CliException(
+            "the block stands, but is not recorded until you repeat it: " + open.unrecorded);
       }
     }
   }

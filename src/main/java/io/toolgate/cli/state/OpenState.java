@@ -12,6 +12,7 @@ import io.toolgate.audit.AuditLog;
 import io.toolgate.block.Blocks;
 import io.toolgate.block.EmergencyStop;
 import io.toolgate.cli.support.CliException;
+import io.toolgate.document.InvalidFileException;
 import io.toolgate.limit.StoreUnavailableException;
 import io.toolgate.store.DataFolder;
 import io.toolgate.store.StateStore;
@@ -32,13 +33,17 @@ final class OpenState implements AutoCloseable {
   final StoreSettings settings;
   final Approvals approvals;
 
+  /** Why nothing is recorded, after {@link #toBlock}; null if all is well. */
+  final @Nullable String unrecorded;
+
   private final Vertx vertx;
   private final StateStore store;
   private final @Nullable AuditLog audit;
 
-  private OpenState(StoreSettings settings, @Nullable AuditLog audit) {
+  private OpenState(StoreSettings settings, @Nullable AuditLog audit, @Nullable String unrecorded) {
     this.settings = settings;
     this.audit = audit;
+    this.unrecorded = unrecorded;
     vertx =
         Vertx.vertx(
             new VertxOptions()
@@ -58,16 +63,30 @@ final class OpenState implements AutoCloseable {
   static OpenState toRead(StoreOptions options, PrintWriter err) {
     StoreSettings settings = options.store();
     warnIfMistaken(settings, err);
-    return new OpenState(settings, null);
+    return new OpenState(settings, null, null);
   }
 
   static OpenState toChange(StoreOptions options, PrintWriter err) {
     StoreSettings settings = options.store();
     warnIfMistaken(settings, err);
+    return new OpenState(settings, openAudit(options, settings), null);
+  }
 
+  /** An emergency stop does not wait for an audit log that cannot be opened. */
+  static OpenState toBlock(StoreOptions options, PrintWriter err) {
+    StoreSettings settings = options.store();
+    warnIfMistaken(settings, err);
+    try {
+      return new OpenState(settings, openAudit(options, settings), null);
+    } catch (CliException | InvalidFileException e) {
+      return new OpenState(settings, null, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static AuditLog openAudit(StoreOptions options, StoreSettings settings) {
     try {
       DataFolder.create(settings.data());
-      return new OpenState(settings, AuditLog.open(options.audit(), new SimpleMeterRegistry()));
+      return AuditLog.open(options.audit(), new SimpleMeterRegistry());
     } catch (IOException | AuditException e) {
       throw new CliException(String.valueOf(e.getMessage()));
     }
@@ -106,7 +125,9 @@ final class OpenState implements AutoCloseable {
   }
 
   private Future<Void> record(AuditEvent event) {
-    return requireNonNull(audit, "this command opened the state to read").append(event);
+    return unrecorded != null
+        ? Future.succeededFuture()
+        : requireNonNull(audit, "this command opened the state to read").append(event);
   }
 
   /** A block that lands in the wrong store stops nobody, and would look as if it had. */

@@ -1,6 +1,9 @@
 package io.toolgate.cli.state;
 
+import io.toolgate.audit.AuditException;
 import io.toolgate.audit.AuditSettings;
+import io.toolgate.audit.Guest;
+import io.toolgate.cli.support.CliException;
 import io.toolgate.config.ConfigurationFiles;
 import io.toolgate.store.StoreSettings;
 import java.nio.file.Path;
@@ -48,8 +51,13 @@ public final class StoreOptions {
     return ConfigurationFiles.store(config(), flags(), System.getenv());
   }
 
+  /** For adding records to the gateways' log. */
   public AuditSettings audit() {
-    return ConfigurationFiles.audit(config(), flags(), System.getenv());
+    try {
+      return Guest.settings(ConfigurationFiles.audit(config(), flags(), System.getenv()));
+    } catch (AuditException e) {
+      throw new CliException(String.valueOf(e.getMessage()));
+    }
   }
 
   private Map<String, String> flags() {

@@ -19,6 +19,9 @@ import io.toolgate.testing.RedisServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -153,5 +156,49 @@ class StateCommandsTest {
     Cli down = cli("approvals", "list", "--config", config);
     assertThat(down.exitCode()).isEqualTo(2);
     assertThat(down.err()).contains("cannot use Redis at 127.0.0.1", "Connection refused");
+  }
+
+  @Test
+  void aCommandWithoutTheKeyDoesNotSpoilAKeyedLog() {
+    Path config = Folders.write(data.resolve("keyed.yaml"), "audit: {key: " + "k".repeat(32) + "}");
+    assertThat(cli("block", "other", "--config", config).exitCode()).isZero();
+    String id = hold("{}");
+
+    for (Cli refused : List.of(cli("approvals", "approve", id), cli("unblock", "other"))) {
+      assertThat(refused.exitCode()).isEqualTo(2);
+      assertThat(refused.err()).contains("is keyed", "TOOLGATE_AUDIT_KEY");
+    }
+    assertThat(cli("approvals", "list").out()).contains(id);
+    assertThat(cli("block", "bot").err()).contains("the block stands", "is keyed");
+
+    assertThat(cli("block", "--list").out()).contains("other", "bot");
+    assertThat(cli("audit", "verify", "--config", config).out()).contains("log is intact");
+  }
+
+  @Test
+  void aBlockStandsAlthoughTheLogCannotBeOpened() {
+    Folders.write(data.resolve("audit"), "not a folder");
+    hold("{}");
+
+    Cli blocked = cli("block", "bot");
+
+    assertThat(blocked.exitCode()).isEqualTo(2);
+    assertThat(blocked.out()).contains("bot is blocked", "Voided 1 approval");
+    assertThat(blocked.err()).contains("the block stands", "cannot open the audit log");
+    assertThat(cli("block", "--list").out()).contains("bot");
+  }
+
+  @Test
+  void aCommandLeavesRetentionToTheGateways() throws IOException {
+    cli("block", "long-ago");
+    try (Stream<Path> files = Files.list(data.resolve("audit"))) {
+      for (Path file : files.toList()) {
+        Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(200))));
+      }
+    }
+
+    assertThat(cli("block", "bot").exitCode()).isZero();
+
+    assertThat(auditLog()).contains("long-ago").doesNotContain("retention");
   }
 }

@@ -1,0 +1,72 @@
+package io.toolgate.audit;
+
+import io.toolgate.audit.file.ForwardLines;
+import io.toolgate.audit.file.Segment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A command that adds records to the gateways' log, and may not have been told their settings. */
+public final class Guest {
+  private static final Duration FOREVER = Duration.ofDays(1_000_000);
+
+  private Guest() {}
+
+  /**
+   * Settings under which it deletes nothing, since the gateways may keep files for longer.
+   *
+   * @throws AuditException if it lacks the log's key: its records would then fail verification
+   */
+  public static AuditSettings settings(AuditSettings given) {
+    if (given.key() == null && isKeyed(given.folder())) {
+      throw new AuditException(
+          "the audit log in "
+              + given.folder()
+              + " is keyed; give the gateway's --config, or set TOOLGATE_AUDIT_KEY");
+    }
+    return new AuditSettings(
+        given.data(),
+        given.arguments(),
+        given.key(),
+        given.stdout(),
+        given.maxFileBytes(),
+        given.maxFileAge(),
+        Long.MAX_VALUE,
+        FOREVER);
+  }
+
+  /** The file begun last decides, so that a gateway can give up its key. */
+  private static boolean isKeyed(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      return false;
+    }
+    try {
+      Map<String, Path> lastOfWriter = new HashMap<>();
+      Segment.list(folder).forEach(segment -> lastOfWriter.put(segment.writer(), segment.path()));
+      AuditRecord newest = null;
+      for (Path file : lastOfWriter.values()) {
+        AuditRecord header = headerOf(file);
+        if (header != null && (newest == null || header.time().isAfter(newest.time()))) {
+          newest = header;
+        }
+      }
+      return newest != null && newest.json().get("key") != null;
+    } catch (IOException e) {
+      throw new AuditException("cannot read the audit log in " + folder, e);
+    }
+  }
+
+  private static @Nullable AuditRecord headerOf(Path file) throws IOException {
+    try (var lines = new ForwardLines(file, 0)) {
+      byte[] line = lines.next();
+      return line == null ? null : AuditRecord.parse(line, file);
+    } catch (NoSuchFileException retired) {
+      return null;
+    }
+  }
+}

@@ -9,6 +9,7 @@ import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.util.ReferenceCountUtil;
 import io.vertx.core.MultiMap;
 import io.vertx.core.net.NetSocket;
@@ -190,6 +191,17 @@ final class Connection extends ChannelInboundHandlerAdapter {
       resume();
       pool.release(this);
     }
+  }
+
+  /** A server that has ended TLS may keep its socket open until we do the same, as Python does. */
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if closing fails.
+  public void userEventTriggered(ChannelHandlerContext context, Object event) {
+    if (event instanceof SslCloseCompletionEvent) {
+      // The listener stays, since closing is what ends a reply that has no length.
+      context.close();
+    }
+    context.fireUserEventTriggered(event);
   }
 
   @Override

@@ -127,6 +127,25 @@ class HttpIT {
     assertThat(server.await("tools/call").header("X-Tenant")).isNull();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"Upgrade, HTTP2-Settings", "upgrade", "keep-alive"})
+  void anOfferToUpgradeToHttp2IsAnsweredInHttp1(String connectionHeader) throws IOException {
+    String call = Messages.call(1, "a", "{}");
+    try (var connection = new RawConnection(endpoint)) {
+      connection
+          .beginPost(
+              AUTHORIZATION,
+              "Connection: " + connectionHeader,
+              "Upgrade: h2c",
+              "HTTP2-Settings: AAMAAABk",
+              "Content-Length: " + call.length())
+          .write(call);
+
+      assertThat(connection.readHead()).startsWith("HTTP/1.1 200");
+      assertThat(connection.readThrough("ran a")).endsWith("ran a");
+    }
+  }
+
   @Test
   void theServerGetsItsOwnCredentialAndSetsNoCookies() {
     guarded.onTool("a", (request, reply) -> reply.header("Set-Cookie", "a=b").text("done"));

@@ -31,6 +31,7 @@ final class WatchedServer extends HttpServerImpl {
     return (channel, tls) -> {
       connections.track(channel);
       serve.accept(channel, tls);
+      channel.pipeline().addLast(new DeclineUpgrade());
     };
   }
 }

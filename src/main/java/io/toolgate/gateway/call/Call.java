@@ -60,7 +60,7 @@ public final class Call {
     this.request = request;
     this.openCalls = openCalls;
     this.context = Objects.requireNonNull(Vertx.currentContext());
-    this.responder = new Responder(reply, request.headers(), this::close);
+    this.responder = new Responder(reply, request.headers(), this::makeWay, this::close);
     reply.whenGone(
         () -> {
           responder.over();
@@ -68,8 +68,14 @@ public final class Call {
         });
   }
 
-  private void close() {
+  /** An agent that has its answer may use the id and the seat again at once, on another loop. */
+  private void makeWay() {
     seat(null);
+    openCalls.releaseId(this);
+  }
+
+  private void close() {
+    makeWay();
     openCalls.close(this);
   }
 

@@ -43,8 +43,12 @@ public final class OpenCalls {
 
   void close(Call call) {
     calls.remove(call);
+  }
+
+  void releaseId(Call call) {
     if (call.idKey != null) {
       byId.remove(call.idKey, call);
+      call.idKey = null;
     }
   }
 

@@ -34,6 +34,7 @@ public final class Responder {
   private final AgentReply reply;
   private final boolean acceptsJson;
   private final boolean acceptsEvents;
+  private final Runnable whenEnding;
   private final Runnable whenOver;
   private final List<Buffer> postponed = new ArrayList<>(0);
   private State state = State.NEW;
@@ -42,8 +43,10 @@ public final class Responder {
   private boolean counted;
   private volatile long lastWriteNanos = System.nanoTime();
 
-  Responder(AgentReply reply, MultiMap requestHeaders, Runnable whenOver) {
+  /** {@code whenEnding} runs before the agent can have its answer, and maybe more than once. */
+  Responder(AgentReply reply, MultiMap requestHeaders, Runnable whenEnding, Runnable whenOver) {
     this.reply = reply;
+    this.whenEnding = whenEnding;
     this.whenOver = whenOver;
     List<String> listed = requestHeaders.getAll(HttpHeaders.ACCEPT);
     String accept =
@@ -91,6 +94,7 @@ public final class Responder {
 
   /** Ends the reply with its last message. If it has begun, the status is that of its beginning. */
   public void finish(int status, byte[] message) {
+    whenEnding.run();
     if (state == State.NEW && (acceptsJson || status != 200)) {
       reply.headers().set(HttpHeaders.CONTENT_TYPE, JSON);
       reply.send(status, Buffer.buffer(message));
@@ -114,8 +118,16 @@ public final class Responder {
     finish(status, message.getBytes(UTF_8));
   }
 
+  /** Ends an event stream with its last event. */
+  public void finishEvents(String fields, byte[] message) {
+    whenEnding.run();
+    event(fields, message);
+    end(200);
+  }
+
   /** Ends the reply without another message. */
   public void end(int status) {
+    whenEnding.run();
     if (state == State.NEW) {
       reply.send(status, Buffer.buffer(0));
     } else if (insideLargeMessage && state == State.JSON) {

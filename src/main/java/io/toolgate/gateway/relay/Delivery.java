@@ -180,8 +180,7 @@ final class Delivery implements ReplyReader.Sink {
     } else {
       answered(envelope);
       if (responder.isEventStream()) {
-        responder.event(fields, screened.result().get());
-        responder.end(200);
+        responder.finishEvents(fields, screened.result().get());
       } else {
         responder.finish(200, screened.result().get());
       }

@@ -91,7 +91,7 @@ final class ClientConfiguration {
             .toList();
     command.add("--");
     command.add(program(words.get(0), folders));
-    words.stream().skip(1).map(ClientConfiguration::argument).forEach(command::add);
+    words.stream().skip(1).map(this::argument).forEach(command::add);
     // An absolute npx is not enough: it finds node through the PATH.
     variables.put(
         "PATH", folders.stream().map(Path::toString).collect(joining(File.pathSeparator)));
@@ -112,10 +112,18 @@ final class ClientConfiguration {
   }
 
   /** A bare word such as {@code build} may be a subcommand, even if a folder has that name. */
-  private static String argument(String word) {
+  private String argument(String word) {
     try {
-      boolean looksLikePath = word.contains(File.separator) || word.contains(".");
-      return (looksLikePath && Files.exists(Path.of(word))) ? absolute(Path.of(word)) : word;
+      if (word.isEmpty() || !Files.exists(Path.of(word))) {
+        return word;
+      }
+      String absolute = absolute(Path.of(word));
+      if (word.contains(File.separator) || word.contains(".")) {
+        return absolute;
+      }
+      notes.add(
+          "If the argument `" + word + "` is a path, replace it with " + absolute + " below.");
+      return word;
     } catch (InvalidPathException notAPath) {
       return word;
     }

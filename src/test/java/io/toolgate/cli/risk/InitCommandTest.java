@@ -123,10 +123,9 @@ class InitCommandTest {
     Path program = Files.createFile(folder.resolve("serve"));
     assertThat(program.toFile().setExecutable(true)).isTrue();
     UpstreamSpec spec = UpstreamSpec.Stdio.of(List.of("serve", "src", "pom.xml", "@acme/notes"));
-    JsonNode entry =
-        new ClientConfiguration(spec, Path.of("p.yaml"), null, Map.of("PATH", ".:" + folder))
-            .toJson("@acme/notes")
-            .at("/mcpServers/notes");
+    var client =
+        new ClientConfiguration(spec, Path.of("p.yaml"), null, Map.of("PATH", ".:" + folder));
+    JsonNode entry = client.toJson("@acme/notes").at("/mcpServers/notes");
 
     assertThat(Path.of(entry.get("command").asText())).isAbsolute().isExecutable();
     assertThat(entry.get("args"))
@@ -139,6 +138,8 @@ class InitCommandTest {
             absolute("pom.xml"),
             "@acme/notes");
     assertThat(entry.at("/env/PATH").asText()).isEqualTo(folder.toString());
+    assertThat(client.notes())
+        .anyMatch(note -> note.contains("`src`") && note.contains(absolute("src")));
   }
 
   private static String absolute(String file) {

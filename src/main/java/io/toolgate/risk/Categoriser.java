@@ -12,6 +12,7 @@ import static io.toolgate.risk.Confidence.MEDIUM;
 import static io.toolgate.risk.Finding.quote;
 
 import io.toolgate.policy.Category;
+import io.toolgate.text.Printable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,18 @@ final class Categoriser {
           WRITE,
           MEDIUM,
           named.reason() + " with " + quote(association.text()) + ", which can be undone");
+    }
+    if (name.doubt() != null
+        && (lead == null
+            ? !description.opensWithNoun()
+            : !lead.reads() && !overrules(lead, name))) {
+      return new Finding(
+          OTHER,
+          LOW,
+          named.reason()
+              + ", but "
+              + quote(Printable.line(name.doubt(), Description.MAX_QUOTED))
+              + " may be an unknown verb");
     }
     if (lead == null) {
       String unknown = description.unknownVerb();

@@ -12,7 +12,7 @@ final class Description {
   private static final int MAX_CHARS = 4000;
 
   private static final int MAX_LABEL_WORDS = 3;
-  private static final int MAX_QUOTED = 40;
+  static final int MAX_QUOTED = 40;
   private static final int NEGATION_REACH = 5;
   private static final Pattern SENTENCE_END =
       Pattern.compile("[.!?:;\\]]\\s|\\n[ \\t\\r]*[\\n*-]|\\s-\\s");
@@ -52,6 +52,12 @@ final class Description {
     List<String> words = summary();
     boolean beforeObject = vocabulary.get(Term.VERB_OBJECTS).at(words, 1) != null;
     return (beforeObject && lead() == null) ? Printable.line(words.get(0), MAX_QUOTED) : null;
+  }
+
+  /** Whether it names a thing rather than an action: "Status of the cluster". */
+  boolean opensWithNoun() {
+    List<String> words = summary();
+    return !words.isEmpty() && new UnknownVerbs(vocabulary).isNoVerb(words.get(0));
   }
 
   /** A changing verb joined to the lead: "Get or create a user", "Fetch a file and save it". */

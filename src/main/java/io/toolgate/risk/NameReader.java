@@ -16,8 +16,14 @@ final class NameReader {
   /**
    * @param rival a reading verb that lost
    * @param tentative the verb may be a noun here, so a description may overrule it
+   * @param doubt an unknown word that may be the real verb of a name that seems to read
    */
-  record Reading(Verb verb, @Nullable Verb rival, boolean tentative, Finding finding) {}
+  record Reading(
+      Verb verb,
+      @Nullable Verb rival,
+      boolean tentative,
+      @Nullable String doubt,
+      Finding finding) {}
 
   /** More words than a name of the protocol's 128 characters can have. */
   private static final int MAX_WORDS = 128;
@@ -61,13 +67,13 @@ final class NameReader {
     Verb reading = verbs.stream().filter(Verb::reads).max(SUREST).orElse(null);
     Verb changing = verbs.stream().filter(v -> !v.reads()).max(SUREST).orElse(null);
     if (changing == null) {
-      return reading == null ? null : reading(reading, null, false);
+      return reading == null ? null : unopposed(reading, words);
     }
     if (reading == null) {
       return reading(changing, null, changing.strength() <= Verb.OFTEN_NOUN);
     }
     if (readingWins(reading, changing, words)) {
-      return reading(reading, null, false);
+      return unopposed(reading, words);
     }
     boolean tentative =
         changing.strength() <= Verb.USUALLY
@@ -114,7 +120,20 @@ final class NameReader {
 
   private boolean counts(Verb verb, List<String> words) {
     return !vocabulary.get(Term.PROSE_VERBS).contains(verb.base())
-        && (verb.strength() > Verb.REPORT_NOUN || verb.end() == words.size());
+        && (verb.strength() > Verb.REPORT_NOUN || headsReport(verb, words));
+  }
+
+  /** Whether the name is about this word, as in disk_usage, usage_by_day and recent_files. */
+  private boolean headsReport(Verb noun, List<String> words) {
+    List<String> rest = words.subList(noun.end(), words.size());
+    return rest.stream().allMatch(vocabulary.get(Term.FILLERS)::contains)
+        || vocabulary.get(Term.SCOPED_BY).contains(rest.get(0))
+        || vocabulary.get(Term.REPORT_QUALIFIERS).contains(noun.base());
+  }
+
+  private Reading unopposed(Verb verb, List<String> words) {
+    String doubt = new UnknownVerbs(vocabulary).beside(verb, words);
+    return new Reading(verb, null, false, doubt, reading(verb, null, false).finding());
   }
 
   /** Whether the verb only turns one form of a value into another, as in convert_time. */
@@ -149,6 +168,7 @@ final class NameReader {
         verb,
         rival,
         tentative,
+        null,
         new Finding(category, confidence, "the name says " + quote(verb.text())));
   }
 }

@@ -45,7 +45,11 @@ class ClassifierTest {
           get_report     | Fetch a report and save it to disk                     | WRITE       | save
           get_data       | Runs a shell command and returns its output            | EXECUTE     | shell
           web_search     | Performs a web search                                  | READ        | search
-          zorp_status    | Zorps the status                                       | OTHER       | zorps
+          acme_disk_info | Zorps the status                                       | OTHER       | zorps
+          zorp_status    | Zorps widget status                                    | OTHER       | zorp
+          zorp_status    | Check the status                                       | READ        | check
+          zorp_status    | Current state of the service                           | READ        | status
+          zorp_status    | Set the status                                         | WRITE       | set
           convert_time   | Convert a time between zones                           | READ        | convert
           query          | Run a read-only SQL query                              | READ        | query
           query          | Run a SQL query                                        | EXECUTE     | sql

@@ -2,15 +2,26 @@ package io.toolgate.cli.state;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.toolgate.audit.AuditException;
+import io.toolgate.audit.AuditQuery;
+import io.toolgate.audit.AuditReader;
+import io.toolgate.audit.AuditRecord;
 import io.toolgate.block.Block;
 import io.toolgate.block.EmergencyStop;
 import io.toolgate.cli.support.CliException;
 import io.toolgate.cli.support.FormatOption;
 import io.toolgate.text.Printable;
+import io.toolgate.text.Suggestions;
 import io.toolgate.text.Table;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,6 +35,11 @@ import picocli.CommandLine.Spec;
     description =
         "Stop an identity on every replica: refuse its requests, close its streams and void its approvals.")
 final class BlockCommand implements Runnable {
+  private static final int RECENT_RECORDS = 500;
+
+  /** Shorter names are all one slip apart. */
+  private static final int MIN_SLIP_LENGTH = 4;
+
   @Spec CommandSpec spec;
   @Mixin StoreOptions store;
   @Mixin ActorOptions actor;
@@ -68,10 +84,43 @@ final class BlockCommand implements Runnable {
             open.settings,
             voided == 0 ? "" : " Voided " + voided + (voided == 1 ? " approval." : " approvals."));
       }
+      warnIfMisnamed(name, open.settings.data());
       if (open.unrecorded != null) {
         throw new CliException(
             "the block stands, but is not recorded until you repeat it: " + open.unrecorded);
       }
+    }
+  }
+
+  /**
+   * Any name can be blocked, so a slip or a bare OIDC subject would look like a stop that worked.
+   */
+  private void warnIfMisnamed(String name, Path data) {
+    Set<String> callers = recentCallers(data);
+    if (callers.contains(name)) {
+      return;
+    }
+    callers.stream()
+        .filter(caller -> caller.endsWith(":" + name))
+        .findFirst()
+        .or(
+            () ->
+                name.length() < MIN_SLIP_LENGTH
+                    ? Optional.empty()
+                    : Suggestions.closest(name, callers))
+        .map(
+            meant -> "toolgate: no recent call came from " + name + "; did you mean " + meant + "?")
+        .ifPresent(hint -> spec.commandLine().getErr().println(Printable.line(hint)));
+  }
+
+  private static Set<String> recentCallers(Path data) {
+    try {
+      return AuditReader.ofData(data).newest(AuditQuery.ALL, RECENT_RECORDS).stream()
+          .map(AuditRecord::identity)
+          .filter(Objects::nonNull)
+          .collect(Collectors.toCollection(LinkedHashSet::new));
+    } catch (AuditException unreadable) {
+      return Set.of();
     }
   }
 

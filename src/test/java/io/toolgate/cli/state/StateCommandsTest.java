@@ -8,6 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.toolgate.approval.ApprovalStore;
+import io.toolgate.audit.ApprovalEvent;
+import io.toolgate.audit.AuditLog;
+import io.toolgate.audit.AuditSettings;
 import io.toolgate.crypto.Randomness;
 import io.toolgate.store.StateStore;
 import io.toolgate.store.StoreSettings;
@@ -200,5 +203,18 @@ class StateCommandsTest {
     assertThat(cli("block", "bot").exitCode()).isZero();
 
     assertThat(auditLog()).contains("long-ago").doesNotContain("retention");
+  }
+
+  @Test
+  void blockingANameThatJustMissesACallerSaysWhoWasMeant() {
+    try (AuditLog log = AuditLog.open(AuditSettings.defaults(data), new SimpleMeterRegistry())) {
+      for (String caller : List.of("corp:alice", "coach-bot")) {
+        join(log.append(new ApprovalEvent("1", "requested", caller, "shop", "pay", null, null)));
+      }
+    }
+    assertThat(cli("block", "alice").err()).contains("did you mean corp:alice?");
+    assertThat(cli("block", "coach-bto").err()).contains("did you mean coach-bot?");
+    assertThat(cli("block", "coach-bot").err()).isEmpty();
+    assertThat(cli("block", "newcomer").err()).isEmpty();
   }
 }

@@ -52,7 +52,7 @@ final class Coalescer {
       return new Kind(
           null,
           failure.port(),
-          null,
+          failure.identity(),
           failure.remote(),
           brief(failure.server()),
           null,

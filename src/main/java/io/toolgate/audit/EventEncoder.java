@@ -46,6 +46,7 @@ final class EventEncoder {
           .begin("auth_failure", millis)
           .field("port", failure.port())
           .field("remote", clip(failure.remote()))
+          .field("identity", clip(failure.identity()))
           .field("server", outside(failure.server()))
           .field("reason", outside(failure.reason()));
     } else if (event instanceof ApprovalEvent approval) {

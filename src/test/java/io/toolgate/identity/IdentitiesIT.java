@@ -120,6 +120,16 @@ class IdentitiesIT {
   }
 
   @Test
+  void aCallWithoutAGrantIsFoundUnderItsIdentity() {
+    assertThat(gateway.agent("garmin").bearer("hasty-token").call("read").status()).isEqualTo(403);
+    eventually().until(() -> gateway.audit().toString().contains("hasty has no grant"));
+
+    assertThat(
+            Toolgate.run("audit", "query", "--identity", "hasty", "--data", gateway.data()).out())
+        .contains("auth_failure", "hasty has no grant");
+  }
+
+  @Test
   void anAgentsTokenDoesNotOpenTheAdminPort() {
     RestAssured.given()
         .auth()

@@ -55,9 +55,10 @@ public final class Identify implements Stage {
       return route(call, deployment, accepted.caller(), call.request().server());
     } else if (authentication instanceof Authentication.Rejected rejected) {
       challenge(call, deployment, resource -> resource.challenge(rejected));
-      return turnAway(call, deployment, 401, rejected.reason());
+      return turnAway(call, deployment, null, 401, rejected.reason());
     }
-    return turnAway(call, deployment, 503, ((Authentication.Unavailable) authentication).reason());
+    return turnAway(
+        call, deployment, null, 503, ((Authentication.Unavailable) authentication).reason());
   }
 
   private Step route(Call call, Deployment deployment, Caller caller, @Nullable String name) {
@@ -72,7 +73,8 @@ public final class Identify implements Stage {
     Route route = Route.of(deployment, server, caller);
     if (route == null) {
       challenge(call, deployment, ProtectedResource::insufficientScope);
-      return turnAway(call, deployment, 403, caller.name() + " has no grant for this server");
+      return turnAway(
+          call, deployment, caller.name(), 403, caller.name() + " has no grant for this server");
     }
     call.route(route);
     return Step.Flow.PROCEED;
@@ -86,11 +88,16 @@ public final class Identify implements Stage {
         .ifPresent(value -> call.responder().header("www-authenticate", value));
   }
 
-  private Step turnAway(Call call, Deployment deployment, int status, String reason) {
+  private Step turnAway(
+      Call call, Deployment deployment, @Nullable String identity, int status, String reason) {
     RunningServer server = deployment.server(call.request().server());
     audit.note(
         new AuthFailureEvent(
-            "agent", call.request().peer(), server == null ? null : server.name(), reason));
+            "agent",
+            call.request().peer(),
+            identity,
+            server == null ? null : server.name(),
+            reason));
     return Step.Rejection.of(status, reason);
   }
 }

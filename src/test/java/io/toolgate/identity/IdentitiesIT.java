@@ -15,6 +15,7 @@ import io.toolgate.testing.RedisServer;
 import io.toolgate.testing.Reply;
 import io.toolgate.testing.Toolgate;
 import io.vertx.core.buffer.Buffer;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -127,6 +128,15 @@ class IdentitiesIT {
     assertThat(
             Toolgate.run("audit", "query", "--identity", "hasty", "--data", gateway.data()).out())
         .contains("auth_failure", "hasty has no grant");
+  }
+
+  @Test
+  void theLogNamesTheAddressOfEachServer() {
+    String addresses = gateway.awaitOutput("toolgate is listening on (.+)");
+
+    assertThat(addresses.split(", "))
+        .extracting(address -> URI.create(address.strip()).getPath())
+        .containsExactly("/mcp/down", "/mcp/garmin", "/mcp/xert");
   }
 
   @Test

@@ -32,12 +32,14 @@ import java.net.URI;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -113,10 +115,17 @@ public final class Serving implements Application {
             live.current().servers().keySet());
 
     if (mcp != null) {
-      log.infof("toolgate is listening on %s", mcp);
+      log.infof("toolgate is listening on %s", addresses(mcp, live.current().servers().keySet()));
     }
     whenReady.accept(new Ready(platform, mcp));
     return new GatewayBackend(gateway, parts);
+  }
+
+  /** The bare address serves only a sole server. */
+  private static String addresses(URI mcp, Set<String> servers) {
+    return servers.size() < 2
+        ? mcp.toString()
+        : servers.stream().sorted().map(name -> mcp + "/" + name).collect(Collectors.joining(", "));
   }
 
   private Gateway.Parts openParts(Vertx vertx, Settings settings, MeterRegistry meters) {

@@ -31,7 +31,7 @@ export function limitsPage({ user, watch }) {
 
 function bucketsCard({ items, total }) {
   if (total === 0) {
-    return card("Buckets", empty("limits", "Every bucket is full",
+    return card("Buckets", empty("limits", "Nothing has been spent",
       "A bucket appears here once a call takes from a ", h("code", "rate_limit"), " or from ", h("code", "limits"), "."));
   }
   return card("Buckets", table([

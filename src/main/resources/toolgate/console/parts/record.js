@@ -10,11 +10,11 @@ import { ruleSource } from "./rule.js";
 
 const words = (key) => capitalized(String(key).replaceAll("_", " "));
 
-export function recordBadge({ type, outcome, shadow, status, action }) {
+export function recordBadge({ type, outcome, shadow, status, action, identity }) {
   switch (type) {
     case "decision": return outcomeBadge(outcome, shadow);
     case "result": return badge(status === "ok" ? "plain" : "warn", status === "ok" ? "Result" : words(status));
-    case "auth_failure": return badge("bad", "Bad login");
+    case "auth_failure": return badge("bad", identity ? "No grant" : "Bad login");
     case "approval": return badge("info", words(action));
     case "admin": return badge("info", words(action));
     case "reload": return badge(status === "applied" ? "info" : "bad", `Reload ${status}`);
@@ -41,13 +41,15 @@ export function why({ type, reason, actor, change, micros }) {
 }
 
 export function showRecord(user, record) {
-  const { identity, server, rule, approvalId, argumentNames } = record;
+  const { identity, actor, remote, server, rule, approvalId, argumentNames } = record;
   const hasRule = user.gateway && server && /^(grant:)?\//.test(rule ?? "");
   dialog(h("span.row", recordBadge(record), what(record)),
     why(record) && h("p", why(record)),
     facts(
       ["Time", new Date(record.time).toLocaleString()],
       ["Identity", identity && visible(identity)],
+      ["By", actor && visible(actor)],
+      ["From", remote && visible(remote)],
       ["Server", server && visible(server)],
       ["Rule", rule && code(rule)],
       ["Repeated", record.count > 1 && `${count(record.count)} times`],

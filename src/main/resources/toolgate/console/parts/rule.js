@@ -8,8 +8,14 @@ import { dialog, link, notice } from "../lib/widgets.js";
 export function ruleLink(user, place) {
   const isInPolicy = /^(grant:)?\//.test(place.rule);
   return user.gateway && isInPolicy && place.server
-    ? link(code(place.rule), () => dialog(["Rule ", code(place.rule)], ruleSource(place)))
-    : code(place.rule);
+    ? link(pointer(place.rule), () => dialog(["Rule ", code(place.rule)], ruleSource(place)))
+    : pointer(place.rule);
+}
+
+/** A long pointer wraps between its parts, not inside a word. */
+function pointer(rule) {
+  const parts = String(rule).split(/(?=\/)/);
+  return h("code", parts.map((part, index) => [index > 0 && h("wbr"), visible(part)]));
 }
 
 export function ruleSource({ server, rule, identity, policy }) {

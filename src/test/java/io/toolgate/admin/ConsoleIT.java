@@ -138,6 +138,18 @@ class ConsoleIT {
   }
 
   @Test
+  void theRecordOfAnAdminActionSaysWhoTookIt() {
+    browser.logIn(console(), "activity?show=admin", VIEWER);
+    browser.awaitText(".records tbody tr", "Login");
+    String operator = browser.find(".who strong").getText();
+    browser.awaitText(".records tbody tr", operator);
+
+    browser.find(".records tbody tr button").click();
+
+    browser.awaitText("dialog dl", "By", operator);
+  }
+
+  @Test
   void toolsAreSearchedAndACallIsTriedWithoutBeingMade() {
     browser.logIn(console(), "tools", VIEWER);
     browser.awaitText(".tools", MARKUP, "Destructive", "Denied", "Conditional");

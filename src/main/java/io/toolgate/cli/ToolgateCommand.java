@@ -1,5 +1,6 @@
 package io.toolgate.cli;
 
+import io.toolgate.audit.AuditException;
 import io.toolgate.cli.audit.AuditCommands;
 import io.toolgate.cli.config.ConfigCommands;
 import io.toolgate.cli.console.ConsoleCommands;
@@ -123,6 +124,8 @@ public final class ToolgateCommand implements Callable<Integer> {
     if (e instanceof CliException mistake) {
       err.println("toolgate: " + mistake.getMessage());
       return mistake.exitCode();
+    } else if (e instanceof AuditException) {
+      err.println("toolgate: " + e.getMessage());
     } else if (e instanceof InvalidFileException) {
       err.println(e.getMessage());
     } else if (e instanceof IOException || e instanceof UncheckedIOException) {

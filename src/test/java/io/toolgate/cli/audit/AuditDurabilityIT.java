@@ -2,6 +2,7 @@ package io.toolgate.cli.audit;
 
 import static io.toolgate.testing.Async.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.toolgate.audit.Logs;
 import io.toolgate.testing.Agent;
@@ -100,6 +101,15 @@ class AuditDurabilityIT {
       limitFileSize(prlimit, gateway, "unlimited");
       assertRecovers(gateway);
     }
+  }
+
+  @Test
+  void aLogThatCannotBeOpenedStopsTheStartAndSaysWhy() {
+    Folders.write(folder.resolve("data/audit"), "a file where the folder belongs");
+
+    assertThatThrownBy(this::serve)
+        .hasMessageContaining("toolgate: cannot open the audit log in")
+        .hasMessageNotContaining("this is a bug");
   }
 
   private void assertRecovers(Toolgate gateway) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Launch {
   private final List<String> arguments;
   private final Map<String, String> environment = new HashMap<>();
+  private List<String> launcher = List.of();
   private @Nullable Path directory;
   private @Nullable String maxHeap;
 
@@ -56,6 +57,12 @@ public final class Launch {
   /** The working directory; by default a fresh one that is deleted afterwards. */
   public Launch in(Path directory) {
     this.directory = directory;
+    return this;
+  }
+
+  /** Starts it through a program that replaces itself with its arguments, such as nsenter. */
+  public Launch through(List<String> launcher) {
+    this.launcher = launcher;
     return this;
   }
 
@@ -112,6 +119,7 @@ public final class Launch {
       } else if (maxHeap != null) {
         command.add(1, maxHeap);
       }
+      command.addAll(0, launcher);
       command.addAll(arguments);
       builder.command(command).directory((directory == null ? home : directory).toFile());
       builder.redirectOutput(home.resolve("stdout").toFile());

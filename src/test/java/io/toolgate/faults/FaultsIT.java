@@ -1,0 +1,29 @@
+package io.toolgate.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The short run. {@code -Dfaults.seed=N} gives it another schedule. */
+class FaultsIT {
+  @Test
+  void everyPromiseHoldsThroughEveryFault() throws Exception {
+    long seed = Long.getLong("faults.seed", 1);
+    try (Rig rig = new Rig(List.of(FaultRun.DURABLE_REDIS.split(" ")))) {
+      FaultRun run = FaultRun.on(rig, seed, Duration.ofSeconds(30), System.out::println);
+      System.out.println(run.report());
+
+      assertThat(run.violations()).as("violations with seed %d", seed).isEmpty();
+      assertThat(run.stall()).isEmpty();
+      assertThat(run.faults()).containsOnlyKeys(Fault.values());
+      assertThat(run.answers().keySet())
+          .containsAll(EnumSet.complementOf(EnumSet.of(Answer.SILENT)));
+      assertThat((long) run.arrivals())
+          .as("the record has at least the calls that agents saw succeed")
+          .isGreaterThanOrEqualTo(run.answers().get(Answer.ALLOWED));
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package io.toolgate.faults;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import io.toolgate.crypto.Digests;
+import io.toolgate.testing.Folders;
+import io.toolgate.testing.RedisServer;
+import io.toolgate.testing.SharedGateway;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** Two replicas, their Redis and their upstream, all on loopback. */
+final class Rig implements AutoCloseable {
+  final RedisServer redis;
+  final Upstream upstream;
+
+  /** Is never killed, so that a leak has the whole run to show. */
+  final Replica steady;
+
+  final Replica restarted;
+  private final Path folder = Folders.temporary();
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+
+  Rig(List<String> redisOptions) throws IOException {
+    closers.push(() -> Folders.delete(folder));
+    try {
+      redis = RedisServer.start(redisOptions.toArray(String[]::new));
+      closers.push(redis::close);
+      upstream = new Upstream(folder);
+      closers.push(upstream::close);
+      writePolicy(Rules.policy(1));
+      Path config = Folders.write(folder.resolve("toolgate.yaml"), configuration());
+      steady = start("steady", config);
+      restarted = start("restarted", config);
+    } catch (IOException | RuntimeException | AssertionError e) {
+      close();
+      throw e;
+    }
+  }
+
+  List<Replica> replicas() {
+    return List.of(steady, restarted);
+  }
+
+  void writePolicy(String text) throws IOException {
+    Files.move(
+        Folders.write(folder.resolve("policy.new"), text),
+        folder.resolve("policy.yaml"),
+        ATOMIC_MOVE);
+  }
+
+  @Override
+  public void close() {
+    while (!closers.isEmpty()) {
+      closers.pop().run();
+    }
+  }
+
+  private Replica start(String name, Path config) throws IOException {
+    Replica replica = new Replica(name, config, Disk.at(folder.resolve(name)));
+    closers.push(replica::close);
+    replica.start();
+    return replica;
+  }
+
+  private String configuration() {
+    StringBuilder yaml =
+        new StringBuilder(
+            """
+            redis: %s
+            audit: {arguments: values, max_file_size: 1MiB}
+            approvals: {wait: 500ms, max_pending: 5000}
+            servers:
+              shop: {url: "%s", transport: streamable, policy: policy.yaml}
+            identities:
+            """
+                .formatted(redis.url(), upstream.url()));
+    for (String identity : Rules.IDENTITIES) {
+      yaml.append(
+          "  %s: {token_sha256: \"%s\", grants: {shop: {}}}\n"
+              .formatted(identity, Digests.sha256Hex(SharedGateway.token(identity))));
+    }
+    return yaml.toString();
+  }
+}

@@ -38,6 +38,7 @@ final class Overrides {
           "max_open_calls",
           "max_open_streams",
           "max_rounds",
+          "refusal_statuses",
           "log_format",
           "data",
           "redis",

@@ -45,6 +45,7 @@ public record Settings(
     Duration idleTimeout,
     Duration heartbeat,
     boolean failOpen,
+    boolean refusalStatuses,
     List<Secret> sessionKeys,
     Duration sessionTtl,
     int sessionsPerMinute,

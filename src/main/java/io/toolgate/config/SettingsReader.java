@@ -64,6 +64,7 @@ final class SettingsReader {
             loading.period(root, "idle_timeout", Duration.ofMinutes(5)),
             loading.period(root, "heartbeat", Duration.ofSeconds(15)),
             root.bool("fail_open", false),
+            root.bool("refusal_statuses", false),
             sessionKeys(session),
             loading.period(session, "ttl", Duration.ofHours(24)),
             session.integer("per_minute", 1, 100_000_000, 600),

@@ -2,6 +2,8 @@ package io.toolgate.gateway;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.toolgate.audit.Outcome;
+import io.toolgate.config.Settings;
 import io.toolgate.gateway.agent.RejectedException;
 import io.toolgate.gateway.call.Call;
 import io.toolgate.gateway.call.Ledger;
@@ -128,11 +130,24 @@ final class Pipeline {
     ledger.refused(call, refusal);
     call.route().server().meters().timeAdded(call.nanosWorked());
     if (message.isRequest()) {
-      call.responder().finish(200, refusal.answer(message));
+      call.responder().finish(statusOf(call, refusal), refusal.answer(message));
     } else {
       // Nothing can answer a notification, and clients take an HTTP error for a broken transport.
       call.responder().end(202);
     }
+  }
+
+  private static int statusOf(Call call, Refusal refusal) {
+    Settings settings = call.route().settings();
+    if (!settings.refusalStatuses()
+        || settings.stdio() != null
+        || refusal.outcome() == Outcome.HELD) {
+      return 200;
+    } else if (refusal.outcome() == Outcome.DENIED) {
+      return 403;
+    }
+    call.responder().header("retry-after", Long.toString(refusal.retryAfterSeconds()));
+    return 429;
   }
 
   private void reject(Call call, @Nullable JsonValue id, Step.Rejection rejection) {

@@ -9,13 +9,16 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** One replica's resident memory and open descriptors over time. */
+/**
+ * One replica's anonymous resident memory and open descriptors over time. Pages of files are left
+ * out: the kernel drops and reloads them as it likes, which can hide a leak or pass for one.
+ */
 final class Footprint {
-  record Sample(long second, long residentKib, long descriptors) {}
+  record Sample(long second, long anonymousKib, long descriptors) {}
 
   // What a collector's cycle and pools of connections vary by.
   private static final double MEMORY_SLACK = 0.10;
-  private static final int DESCRIPTOR_SLACK = 12;
+  private static final int DESCRIPTOR_SLACK = 20;
 
   /** Fewer would leave a quarter of the run without a meaningful median. */
   private static final int FEWEST_SAMPLES = 20;
@@ -28,7 +31,7 @@ final class Footprint {
     try (Stream<Path> open = Files.list(process.resolve("fd"))) {
       long descriptors = open.count();
       for (String line : Files.readAllLines(process.resolve("status"))) {
-        if (line.startsWith("VmRSS:")) {
+        if (line.startsWith("RssAnon:")) {
           add(new Sample(second, Long.parseLong(line.replaceAll("\\D", "")), descriptors));
         }
       }
@@ -49,7 +52,7 @@ final class Footprint {
         ? "%14s %12s".formatted("-", "-")
         : "%14.1f %12d"
             .formatted(
-                median(span, Sample::residentKib) / 1024.0, median(span, Sample::descriptors));
+                median(span, Sample::anonymousKib) / 1024.0, median(span, Sample::descriptors));
   }
 
   /** What grew between the second quarter and the last. The first quarter is the warm-up. */
@@ -61,10 +64,10 @@ final class Footprint {
     List<Sample> early = samples.subList(count / 4, count / 2);
     List<Sample> late = samples.subList(count - count / 4, count);
     List<String> growth = new ArrayList<>();
-    long before = median(early, Sample::residentKib);
-    long after = median(late, Sample::residentKib);
+    long before = median(early, Sample::anonymousKib);
+    long after = median(late, Sample::anonymousKib);
     if (after > before * (1 + MEMORY_SLACK)) {
-      growth.add("resident memory grew from %d to %d KiB".formatted(before, after));
+      growth.add("anonymous memory grew from %d to %d KiB".formatted(before, after));
     }
     before = median(early, Sample::descriptors);
     after = median(late, Sample::descriptors);

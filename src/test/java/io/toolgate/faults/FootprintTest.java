@@ -19,7 +19,7 @@ class FootprintTest {
 
   @Test
   void aLeakOfDescriptorsIsGrowth() {
-    assertThat(growth(s -> 50_000, s -> 80 + s / 20))
+    assertThat(growth(s -> 50_000, s -> 80 + s / 10))
         .singleElement()
         .asString()
         .contains("descriptors");

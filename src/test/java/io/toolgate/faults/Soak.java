@@ -79,6 +79,7 @@ public final class Soak implements Callable<Integer> {
   }
 
   private void printFootprints() {
+    System.out.printf("%nMedians of anonymous resident memory and of open descriptors:");
     System.out.printf(
         "%n%8s %14s %12s %14s %12s%n",
         "up to, s", "steady, MiB", "descriptors", "restarted, MiB", "descriptors");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.quarkus.runtime.annotations.QuarkusMain;
 import io.toolgate.admin.AdminPort;
+import io.toolgate.cli.support.ExitCode;
 import io.toolgate.nativeimage.VmOptions;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -16,9 +17,18 @@ public final class Main {
 
   public static void main(String... args) {
     AdminPort.prepareLogging();
-    System.exit(
-        ToolgateCommand.execute(
-            VmOptions.consume(args), writer(FileDescriptor.out), writer(FileDescriptor.err)));
+    System.exit(run(args, writer(FileDescriptor.out), writer(FileDescriptor.err)));
+  }
+
+  private static int run(String[] args, PrintWriter out, PrintWriter err) {
+    String[] own;
+    try {
+      own = VmOptions.consume(args);
+    } catch (IllegalArgumentException e) {
+      err.println("toolgate: " + e.getMessage());
+      return ExitCode.USAGE;
+    }
+    return ToolgateCommand.execute(own, out, err);
   }
 
   private static PrintWriter writer(FileDescriptor descriptor) {

@@ -7,10 +7,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +21,8 @@ public final class Fields {
   private final Node.Mapping mapping;
   private final Problems problems;
   private final Values values;
-  private final Set<String> known = new HashSet<>();
-  private final Set<String> forbidden = new HashSet<>();
+  private final List<String> known = new ArrayList<>();
+  private final List<String> forbidden = new ArrayList<>(0);
 
   private Fields(Node node, String what, Problems problems) {
     this.problems = problems;

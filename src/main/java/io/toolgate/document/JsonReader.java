@@ -19,6 +19,7 @@ final class JsonReader {
   private final String name;
   private final JsonParser parser;
   private final Problems problems = new Problems();
+  private final Words words = new Words();
 
   private JsonReader(String name, JsonParser parser) {
     this.name = name;
@@ -68,16 +69,18 @@ final class JsonReader {
     return switch (token) {
       case START_OBJECT -> mapping(position, depth);
       case START_ARRAY -> sequence(position, depth);
-      case VALUE_STRING -> new Node.Scalar(position, Node.Kind.TEXT, parser.getText(), true);
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> Scalars.number(position, parser.getText());
-      default -> Scalars.plain(position, parser.getText());
+      case VALUE_STRING ->
+          new Node.Scalar(position, Node.Kind.TEXT, words.share(parser.getText()), true);
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
+          Scalars.number(position, words.share(parser.getText()));
+      default -> Scalars.plain(position, words.share(parser.getText()));
     };
   }
 
   private Node mapping(Position position, int depth) throws IOException {
-    Map<String, Node.Entry> entries = new LinkedHashMap<>();
+    Map<String, Node.Entry> entries = new LinkedHashMap<>(4);
     while (parser.nextToken() != JsonToken.END_OBJECT) {
-      String key = parser.currentName();
+      String key = words.share(parser.currentName());
       Position keyPosition = here();
       Node value = value(parser.nextToken(), depth + 1);
       Documents.putOnce(entries, new Node.Entry(key, keyPosition, value), problems);

@@ -34,6 +34,7 @@ final class YamlReader {
   private final String name;
   private final Parser parser;
   private final Problems problems = new Problems();
+  private final Words words = new Words();
   private final Map<String, Anchored> anchors = new HashMap<>();
   private long expandedSize;
   private int deepest;
@@ -135,7 +136,7 @@ final class YamlReader {
   private Node scalar(ScalarEvent event, Position position) {
     String tag = event.getTag();
     if (tag == null ? event.isPlain() : tag.matches("tag:yaml.org,2002:(int|float|bool|null)")) {
-      return Scalars.plain(position, event.getValue());
+      return Scalars.plain(position, words.share(event.getValue()));
     }
     if (tag != null && !tag.equals("tag:yaml.org,2002:str")) {
       problems.error(
@@ -156,7 +157,7 @@ final class YamlReader {
   }
 
   private Node mapping(Position position, int depth) {
-    Map<String, Node.Entry> entries = new LinkedHashMap<>();
+    Map<String, Node.Entry> entries = new LinkedHashMap<>(4);
     List<Node> merged = new ArrayList<>();
     while (!parser.checkEvent(Event.ID.MappingEnd)) {
       Node key = value(depth + 1);

@@ -1,8 +1,10 @@
 package io.toolgate.nativeimage;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,19 +16,31 @@ import org.graalvm.nativeimage.VMRuntime;
  * switched off, because it also takes them from after {@code --}, where they are a server's.
  */
 public final class VmOptions {
+  static final String YOUNG_SIZE = "MaxNewSize";
+
   private static final Pattern HEAP =
       Pattern.compile("-Xm([xsn])(\\d{1,12})([kmg]?)", Pattern.CASE_INSENSITIVE);
   private static final Pattern PROPERTY = Pattern.compile("-D([^=]+)=?(.*)", Pattern.DOTALL);
 
   private VmOptions() {}
 
-  /** In the native binary, applies the options and returns the other arguments. */
+  /**
+   * In the native binary, applies the options and returns the other arguments.
+   *
+   * @throws IllegalArgumentException if heap sizes contradict each other
+   */
   public static String[] consume(String[] args) {
     if (!"runtime".equals(System.getProperty("org.graalvm.nativeimage.imagecode"))) {
       return args;
     }
-    String[] others =
-        consume(args, (name, bytes) -> RuntimeOptions.set(name, bytes), System::setProperty);
+    Map<String, Long> heapSizes = new LinkedHashMap<>();
+    String[] others = consume(args, heapSizes::put, System::setProperty);
+    for (Map.Entry<String, Long> size : heapSizes.entrySet()) {
+      RuntimeOptions.set(size.getKey(), size.getValue());
+    }
+    if (!heapSizes.containsKey(YOUNG_SIZE)) {
+      YoungGeneration.takeCharge();
+    }
     // Without its own parser an image leaves this to us. It installs the signal handlers: without
     // them SIGTERM would skip the drain, and a closed pipe would kill the process.
     VMRuntime.initialize();
@@ -56,7 +70,7 @@ public final class VmOptions {
   private static String heapOption(String letter) {
     return switch (letter) {
       case "s" -> "MinHeapSize";
-      case "n" -> "MaxNewSize";
+      case "n" -> YOUNG_SIZE;
       default -> "MaxHeapSize";
     };
   }

@@ -13,6 +13,16 @@ import org.junit.jupiter.api.io.TempDir;
 
 class VmOptionsIT {
   @Test
+  void aSmallHeapIsEnoughForASmallPolicy() {
+    assertThat(
+            Toolgate.command("check", Path.of("examples/xert.yaml").toAbsolutePath())
+                .maxHeap("9m")
+                .run()
+                .exitCode())
+        .isZero();
+  }
+
+  @Test
   @DisabledOnOs(OS.WINDOWS)
   void aServersCommandKeepsArgumentsThatLookLikeOurOwnOptions(@TempDir Path folder)
       throws IOException {

@@ -3,6 +3,7 @@ package io.toolgate.gateway.http;
 import io.toolgate.config.Settings;
 import io.toolgate.gateway.Gateway;
 import io.toolgate.gateway.agent.ByteBudget;
+import io.toolgate.net.FlushesInTurn;
 import io.toolgate.text.Failures;
 import io.vertx.core.AbstractVerticle;
 import io.vertx.core.DeploymentOptions;
@@ -11,6 +12,7 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.impl.Http1xServerConnection;
 import io.vertx.core.net.PemKeyCertOptions;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -115,6 +117,9 @@ public final class HttpListener {
               connection -> {
                 connection.exceptionHandler(Loop::connectionFailed);
                 PipeliningLimit.apply(connection);
+                if (connection instanceof Http1xServerConnection http1) {
+                  http1.channel().pipeline().addFirst(new FlushesInTurn());
+                }
               })
           .exceptionHandler(Loop::connectionFailed)
           .requestHandler(new Endpoints(vertx, gateway, connections))

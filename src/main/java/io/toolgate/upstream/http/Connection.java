@@ -11,6 +11,7 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.util.ReferenceCountUtil;
+import io.toolgate.net.FlushesInTurn;
 import io.vertx.core.MultiMap;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.net.impl.NetSocketInternal;
@@ -49,8 +50,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private boolean paused;
   private boolean closed;
 
-  /** Kept by the pool. */
-  long idleSinceNanos;
+  private boolean heldUp;
+  private long idleSinceNanos = System.nanoTime();
 
   private Connection(ConnectionPool pool) {
     this.pool = pool;
@@ -62,6 +63,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     ChannelPipeline pipeline = last.pipeline();
     pipeline.addBefore(last.name(), "decoder", connection.decoder);
     pipeline.addBefore(last.name(), "connection", connection);
+    pipeline.addFirst(new FlushesInTurn());
     return connection;
   }
 
@@ -72,6 +74,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   boolean isOpen() {
     return !closed && channel().channel().isActive();
+  }
+
+  long idleNanos() {
+    return System.nanoTime() - idleSinceNanos;
   }
 
   /** Sends a request. The body must not change afterwards. */
@@ -104,6 +110,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   /** Stops reading from the socket. What was already read is still handed on. */
   void pause() {
+    if (!heldUp) {
+      // The server may have written its last byte already, and be counting idle time.
+      heldUp = true;
+      idleSinceNanos = System.nanoTime();
+    }
     paused = true;
     channel().channel().config().setAutoRead(false);
   }
@@ -188,6 +199,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
       close();
     } else if (replyJustEnded) {
       replyJustEnded = false;
+      idleSinceNanos = heldUp ? idleSinceNanos : System.nanoTime();
+      heldUp = false;
       resume();
       pool.release(this);
     }

@@ -54,7 +54,7 @@ final class ConnectionPool {
   }
 
   void release(Connection connection) {
-    connection.idleSinceNanos = System.nanoTime();
+
     idle.addLast(connection);
     sweepSoon();
   }
@@ -80,6 +80,6 @@ final class ConnectionPool {
   }
 
   private static boolean isFresh(Connection connection) {
-    return connection.isOpen() && System.nanoTime() - connection.idleSinceNanos < KEEP_ALIVE_NANOS;
+    return connection.isOpen() && connection.idleNanos() < KEEP_ALIVE_NANOS;
   }
 }

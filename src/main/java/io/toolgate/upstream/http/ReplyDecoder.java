@@ -10,7 +10,7 @@ import io.vertx.core.http.impl.headers.HeadersMultiMap;
 
 /** Netty's decoder, reading headers straight into a Vert.x {@code MultiMap}. */
 final class ReplyDecoder extends HttpResponseDecoder {
-  private boolean insideHead;
+  private int headsBegun;
 
   ReplyDecoder() {
     super(new HttpDecoderConfig().setMaxChunkSize(64 * 1024).setMaxHeaderSize(32 * 1024));
@@ -18,20 +18,20 @@ final class ReplyDecoder extends HttpResponseDecoder {
 
   @Override
   protected HttpMessage createMessage(String[] statusLine) {
-    insideHead = true;
+    headsBegun++;
     return new DefaultHttpResponse(
         HttpVersion.valueOf(statusLine[0]),
         HttpResponseStatus.valueOf(Integer.parseInt(statusLine[1])),
         HeadersMultiMap.httpHeaders());
   }
 
-  /** The head that was begun last has been handed on. */
+  /** A head has been handed on whole. */
   void headTaken() {
-    insideHead = false;
+    headsBegun--;
   }
 
   /** Whether bytes have arrived that belong to no reply so far. */
   boolean hasLeftovers() {
-    return insideHead || actualReadableBytes() > 0;
+    return headsBegun > 0 || actualReadableBytes() > 0;
   }
 }

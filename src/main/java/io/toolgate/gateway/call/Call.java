@@ -9,10 +9,8 @@ import io.toolgate.gateway.server.Link;
 import io.toolgate.gateway.session.Session;
 import io.toolgate.identity.Grant;
 import io.toolgate.json.JsonValue;
-import io.toolgate.mcp.ErrorCodes;
 import io.toolgate.mcp.Message;
 import io.toolgate.mcp.Methods;
-import io.toolgate.mcp.Replies;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
@@ -273,41 +271,9 @@ public final class Call {
   }
 
   private void stopWaiting(Interruption cause) {
-    answer(cause);
+    cause.answer(this);
     if (endHold != null) {
       endHold.run();
-    }
-  }
-
-  /** Tells the agent that its call ends here. */
-  public void answer(Interruption cause) {
-    JsonValue id = requestId();
-    if (cause == Interruption.CANCELLED && responder.acceptsEvents()) {
-      // A cancelled request gets no response, which only an event stream can express.
-      responder.openEvents();
-    }
-    if (responder.isEventStream() && (isStandingStream() || cause == Interruption.CANCELLED)) {
-      responder.end(200);
-      return;
-    }
-    switch (cause) {
-      case DEADLINE ->
-          responder.finish(
-              408,
-              Replies.error(id, ErrorCodes.INVALID_REQUEST, "the request did not arrive in time"));
-      case REVOKED ->
-          responder.finish(
-              id == null ? 403 : 200,
-              id == null
-                  ? Refusal.ACCESS_WITHDRAWN.asError(null)
-                  : Refusal.ACCESS_WITHDRAWN.answer(message()));
-      case CLOSING ->
-          responder.finish(
-              503,
-              Replies.error(id, ErrorCodes.UNAVAILABLE, "the gateway has closed this request"));
-      case CANCELLED, AGENT_LEFT ->
-          responder.finish(
-              200, Replies.error(id, ErrorCodes.UNAVAILABLE, "the request was cancelled"));
     }
   }
 

@@ -184,7 +184,7 @@ final class Relay implements Delivery.Ending {
     exchange.cancel();
     JsonValue id = call.requestId();
     if (cancelled) {
-      call.answer(Interruption.CANCELLED);
+      Interruption.CANCELLED.answer(call);
     } else if (id == null && responder.hasBegun()) {
       responder.end(200);
     } else {
@@ -228,7 +228,7 @@ final class Relay implements Delivery.Ending {
   private void hangUp(Interruption cause) {
     ended(Status.CANCELLED);
     exchange.cancel();
-    call.answer(cause);
+    cause.answer(call);
   }
 
   /** Before 2026-07-28, hanging up cancels nothing. */

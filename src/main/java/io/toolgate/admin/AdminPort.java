@@ -1,7 +1,6 @@
 package io.toolgate.admin;
 
 import io.quarkus.runtime.Quarkus;
-import io.toolgate.nativeimage.YoungGeneration;
 import java.net.InetSocketAddress;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -37,7 +36,7 @@ public final class AdminPort {
    * @return the exit code, which is 2, after one line on stderr, if a port cannot be opened
    */
   public static int run(Options options, Application application) {
-    YoungGeneration.STARTING.apply();
+
     prepareLogging();
     configure(options);
     Lifecycle.prepare(options, application);

@@ -8,7 +8,6 @@ import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.quarkus.vertx.http.HttpServer;
 import io.smallrye.health.SmallRyeHealthReporter;
-import io.toolgate.nativeimage.YoungGeneration;
 import io.vertx.core.Vertx;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
@@ -110,7 +109,7 @@ final class Lifecycle implements QuarkusApplication, Application.Platform {
         LOG.infof("admin port on %s", adminUrl);
         ownerTokens.offerIfNobodyCanLogIn(adminUrl);
       }
-      YoungGeneration.SERVING.apply();
+
       Quarkus.waitForExit();
     } finally {
       running.stopping();

@@ -28,7 +28,12 @@ public final class Main {
       err.println("toolgate: " + e.getMessage());
       return ExitCode.USAGE;
     }
-    return ToolgateCommand.execute(own, out, err);
+    try {
+      return ToolgateCommand.execute(own, out, err);
+    } catch (OutOfMemoryError e) {
+      err.println("toolgate: out of memory; give it a larger heap with -Xmx");
+      return ExitCode.USAGE;
+    }
   }
 
   private static PrintWriter writer(FileDescriptor descriptor) {

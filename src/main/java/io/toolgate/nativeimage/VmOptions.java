@@ -16,7 +16,7 @@ import org.graalvm.nativeimage.VMRuntime;
  * switched off, because it also takes them from after {@code --}, where they are a server's.
  */
 public final class VmOptions {
-  static final String YOUNG_SIZE = "MaxNewSize";
+  private static final String YOUNG_SIZE = "MaxNewSize";
 
   private static final Pattern HEAP =
       Pattern.compile("-Xm([xsn])(\\d{1,12})([kmg]?)", Pattern.CASE_INSENSITIVE);
@@ -39,7 +39,8 @@ public final class VmOptions {
       RuntimeOptions.set(size.getKey(), size.getValue());
     }
     if (!heapSizes.containsKey(YOUNG_SIZE)) {
-      YoungGeneration.takeCharge();
+      RuntimeOptions.set(
+          YOUNG_SIZE, YoungGeneration.bytesFor(others, Runtime.getRuntime().maxMemory()));
     }
     // Without its own parser an image leaves this to us. It installs the signal handlers: without
     // them SIGTERM would skip the drain, and a closed pipe would kill the process.

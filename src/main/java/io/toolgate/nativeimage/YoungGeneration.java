@@ -1,39 +1,24 @@
 package io.toolgate.nativeimage;
 
-import org.graalvm.nativeimage.RuntimeOptions;
+import java.util.Set;
 
 /**
- * How large the native binary's young generation may grow in each part of a process's life. Left to
- * itself it would reach hundreds of megabytes. {@code -Xmn} overrides all of these.
+ * How large the native binary's young generation may grow, unless {@code -Xmn} says. Left to itself
+ * it would reach hundreds of megabytes, and it cannot be changed once the process has started.
  */
-public enum YoungGeneration {
-  /** Reading a large policy builds many objects that last, and each collection copies them. */
-  READING_FILES(64),
+final class YoungGeneration {
+  private static final Set<String> SERVING_COMMANDS = Set.of("run", "demo", "console");
 
-  /** Whatever start-up touches stays resident while the gateway is idle. */
-  STARTING(10),
+  /** A call's garbage dies young. More would stay resident, for a few percent of speed. */
+  private static final long WHILE_SERVING = 12L << 20;
 
-  /** The collector grows into this only under load. More buys little speed. */
-  SERVING(20);
+  /** Reading a large file builds many objects that last, and each collection copies them. */
+  private static final long OTHERWISE = 64L << 20;
 
-  private static volatile boolean ours;
+  private YoungGeneration() {}
 
-  private final long bytes;
-
-  YoungGeneration(long mebibytes) {
-    bytes = mebibytes << 20;
-  }
-
-  /** Until this is called, as on a JVM, {@link #apply} does nothing. */
-  static void takeCharge() {
-    ours = true;
-    READING_FILES.apply();
-  }
-
-  public void apply() {
-    if (ours) {
-      RuntimeOptions.set(
-          VmOptions.YOUNG_SIZE, Math.min(bytes, Runtime.getRuntime().maxMemory() / 4));
-    }
+  static long bytesFor(String[] args, long maxHeapBytes) {
+    boolean serves = args.length > 0 && SERVING_COMMANDS.contains(args[0]);
+    return Math.min(serves ? WHILE_SERVING : OTHERWISE, maxHeapBytes / 4);
   }
 }

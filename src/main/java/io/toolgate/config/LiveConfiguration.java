@@ -142,7 +142,7 @@ public final class LiveConfiguration implements AutoCloseable {
   }
 
   private void announce(Reload reload) {
-    upToDate = reload instanceof Reload.Applied;
+    boolean inForce = reload instanceof Reload.Applied;
     if (reload instanceof Reload.Applied applied) {
       current = applied.current();
       logWarnings(
@@ -162,10 +162,13 @@ public final class LiveConfiguration implements AutoCloseable {
       try {
         listener.accept(reload);
       } catch (RuntimeException e) {
+        inForce = false;
         LOG.error("A part of the gateway failed to follow a reload", e);
       }
     }
-    if (upToDate) {
+    // Only now, since whoever reads the metric may rely on the new rules at once.
+    upToDate = inForce;
+    if (inForce) {
       LOG.info("Reloaded the configuration");
     }
   }

@@ -2,6 +2,7 @@ package io.toolgate.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.toolgate.json.JsonValue;
 import io.toolgate.pin.Pins;
@@ -84,6 +85,29 @@ class LiveConfigurationTest {
     settle();
     assertThat(allowsWriting()).isFalse();
     assertThat(metrics.get("toolgate.config.last.reload.successful").gauge().value()).isOne();
+  }
+
+  @Test
+  void theMetricReportsSuccessOnlyOnceEveryPartHasFollowed() {
+    start(SERVER);
+    Gauge successful = metrics.get("toolgate.config.last.reload.successful").gauge();
+    workspace.write("all.yaml", "default: alow");
+    settle();
+    List<Double> seenWhileFollowing = new ArrayList<>();
+    live.onReload(reload -> seenWhileFollowing.add(successful.value()));
+
+    workspace.write("all.yaml", Workspace.ONLY_READ);
+    settle();
+    assertThat(seenWhileFollowing).containsExactly(0.0);
+    assertThat(successful.value()).isOne();
+
+    live.onReload(
+        reload -> {
+          throw new IllegalStateException("cannot follow");
+        });
+    workspace.write("all.yaml", Workspace.ALLOW_ALL);
+    settle();
+    assertThat(successful.value()).isZero();
   }
 
   @Test

@@ -62,12 +62,15 @@ class AuditIT {
             .env("TOOLGATE_AUDIT_KEY", KEY)
             .serve();
     agent = gateway.agent().bearer(TOKEN).initialize();
-    agent.call("refund", "{\"amount\":200,\"card\":\"4111-1111\"}");
-    agent.call(
-        "note",
-        "{\"text\":\"%s and %s\",\"password\":\"open-sesame\"}".formatted(TOKEN, UPSTREAM_SECRET));
-    agent.call("wipe");
-    gateway.agent().bearer(WRONG_TOKEN).call("look");
+    agent.call("refund", "{\"amount\":200,\"card\":\"4111-1111\"}").body();
+    agent
+        .call(
+            "note",
+            "{\"text\":\"%s and %s\",\"password\":\"open-sesame\"}"
+                .formatted(TOKEN, UPSTREAM_SECRET))
+        .body();
+    agent.call("wipe").body();
+    gateway.agent().bearer(WRONG_TOKEN).call("look").body();
     eventually().until(() -> records("auth_failure").size() == 1 && records("result").size() == 2);
   }
 

@@ -19,7 +19,8 @@ RUN archive="mandrel-java25-linux-$(uname -m | sed s/x86_64/amd64/)-${MANDREL_VE
 ENV JAVA_HOME=/opt/mandrel GRAALVM_HOME=/opt/mandrel PATH=/opt/mandrel/bin:${PATH}
 WORKDIR /build
 COPY . .
-RUN --mount=type=cache,target=/root/.m2 ./mvnw --batch-mode package -Dnative -Dmaven.test.skip
+RUN --mount=type=cache,target=/var/cache/maven MAVEN_USER_HOME=/var/cache/maven \
+    ./mvnw --batch-mode -Dmaven.repo.local=/var/cache/maven/repository package -Dnative -Dmaven.test.skip
 
 FROM ${RUNTIME_IMAGE}
 RUN install --directory --owner=65532 --group=65532 --mode=0700 /var/lib/toolgate

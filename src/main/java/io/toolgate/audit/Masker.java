@@ -137,7 +137,7 @@ final class Masker {
   static boolean namesSecret(String name) {
     String letters = name.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
     for (String ending : SECRET_NAME_ENDINGS) {
-      if (letters.length() >= ending.length() && letters.endsWith(ending)) {
+      if (letters.endsWith(ending)) {
         return true;
       }
     }

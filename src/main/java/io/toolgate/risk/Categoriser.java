@@ -160,9 +160,9 @@ final class Categoriser {
     if (isChange(sofar) && !subject.verbIs(Term.VAGUE_VERBS)) {
       return null;
     }
-    Verb verb = description.secondAction();
+    Verb verb = subject.furtherActions().secondAction();
     if (verb == null && !isChange(sofar)) {
-      verb = description.laterAction(subject.verb() == null);
+      verb = subject.furtherActions().laterAction(subject.verb() == null);
     }
     return verb == null ? null : described(verb.category(), verb.text());
   }

@@ -110,7 +110,7 @@ record DescribedReaders(Subject subject) {
         || mayAct()
         || namesAction()
         || description.summary().contains("tools")
-        || description.mayOrderChange()) {
+        || subject.furtherActions().mayOrderChange()) {
       return null;
     }
     // "Zorps widget status" opens with the name's own word, inflected as a verb is.

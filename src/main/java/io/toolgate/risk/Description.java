@@ -2,7 +2,6 @@ package io.toolgate.risk;
 
 import io.toolgate.text.Printable;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -15,7 +14,7 @@ final class Description {
   private static final int MAX_CHARS = 4000;
 
   private static final int OPENING_CHARS = 120;
-  private static final int MAX_LABEL_WORDS = 3;
+  static final int MAX_LABEL_WORDS = 3;
   static final int MAX_QUOTED = 40;
   private static final int NEGATION_REACH = 5;
   private static final Pattern SENTENCE_END =
@@ -76,6 +75,10 @@ final class Description {
         && IntStream.range(1, words.size())
             .noneMatch(i -> words.get(i - 1).equals("to") && vocabulary.verbAt(words, i) != null)
         && (next == null || !next.base().equals("return"));
+  }
+
+  List<List<String>> sentences() {
+    return sentences;
   }
 
   /** The words of the first sentence. */
@@ -185,154 +188,6 @@ final class Description {
         .orElse(null);
   }
 
-  /** Whether a word of the summary may order a change, as "reset" in "Status and reset" does. */
-  boolean mayOrderChange() {
-    List<String> words = summary();
-    UnknownVerbs unknown = new UnknownVerbs(vocabulary);
-    for (int i = 0; i < words.size(); i++) {
-      Verb verb = vocabulary.inflectedVerbAt(words, i);
-      boolean changes =
-          verb == null
-              ? unknown.looksLikeVerb(words.get(i))
-              : !verb.reads() && verb.strength() >= Verb.USUALLY;
-      boolean placed =
-          i == 0
-              || vocabulary.get(Term.BEFORE_VERBS).contains(words.get(i - 1))
-              || vocabulary.get(Term.VERB_OBJECTS).at(words, i + 1) != null;
-      if (changes
-          && (placed || (verb != null && (verb.isGrave() || verb.strength() > Verb.USUALLY)))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** The worst verb joined to the lead: "Get or create a user", "Fetch a file and save it". */
-  @Nullable Verb secondAction() {
-    List<String> words = summary();
-    Verb lead = lead();
-    int leadEnd = lead == null ? 0 : lead.end();
-    Verb worst = null;
-    for (int i = 1; i < words.size(); i++) {
-      Verb verb =
-          vocabulary.get(Term.CONJUNCTIONS).contains(words.get(i))
-              ? afterPreamble(words, i + 1)
-              : null;
-      if (verb == null) {
-        continue;
-      }
-      boolean joinedToLead = leadEnd == i;
-      leadEnd = joinedToLead ? verb.end() : leadEnd;
-      // "Extract and process a transcript" works on what it has read.
-      boolean onResult =
-          joinedToLead
-              && lead != null
-              && lead.reads()
-              && vocabulary.get(Term.ARRANGING_VERBS).contains(verb.base());
-      boolean light =
-          isLight(verb)
-              && !(joinedToLead && vocabulary.get(Term.HANDING_VERBS).contains(verb.base()))
-              && !List.of("send", "submit").contains(verb.base());
-      if (verb.reads() || onResult || light || isNegated(words, i)) {
-        continue;
-      }
-      boolean acts =
-          joinedToLead
-              || ((takesObject(words, verb) || parallels(verb, lead, words))
-                  && !continuesPurpose(words, i, leadEnd, verb));
-      if (acts && (worst == null || Harm.rank(verb.category()) > Harm.rank(worst.category()))) {
-        worst = verb;
-      }
-    }
-    return worst;
-  }
-
-  private boolean takesObject(List<String> words, Verb verb) {
-    return (verb.strength() >= Verb.USUALLY || stores(verb) || passesOn(words, verb))
-        && hasObject(words, verb);
-  }
-
-  /** "And email it" acts, though the word is more often a noun. "And format it" does not. */
-  private boolean passesOn(List<String> words, Verb verb) {
-    return verb.end() < words.size()
-        && List.of("it", "them").contains(words.get(verb.end()))
-        && Stream.of(Term.ARRANGING_VERBS, Term.REFORMING_VERBS)
-            .noneMatch(term -> vocabulary.get(term).contains(verb.base()));
-  }
-
-  /** "Scan a folder and ingest files", but not "Get the start and stop times". */
-  private boolean parallels(Verb verb, @Nullable Verb lead, List<String> words) {
-    return lead != null
-        && (verb.strength() >= Verb.NEARLY_ALWAYS || stores(verb))
-        && verb.end() < words.size()
-        && !vocabulary.get(Term.MEASURES).contains(words.get(verb.end()))
-        && isInflected(verb) == isInflected(lead)
-        && !verb.text().endsWith("ing")
-        && !vocabulary.isSureVerb(words.get(verb.start() - 2));
-  }
-
-  private boolean stores(Verb verb) {
-    return vocabulary.get(Term.STORING_VERBS).contains(verb.base());
-  }
-
-  private static boolean isInflected(Verb verb) {
-    return !verb.text().replace(' ', '-').equals(verb.base());
-  }
-
-  /** Whether the conjunction joins things that the caller can go on to do with other tools. */
-  private boolean continuesPurpose(List<String> words, int conjunction, int leadEnd, Verb verb) {
-    int at = conjunction - 1;
-    while (at > leadEnd && vocabulary.inflectedVerbAt(words, at) != null) {
-      at--;
-    }
-    return at >= leadEnd
-        && at < conjunction - 1
-        && vocabulary.get(Term.PURPOSES).contains(words.get(at))
-        // In "Search for mail and delete it" the word leads to an object.
-        && (!words.get(at).equals("for") || verb.text().endsWith("ing"));
-  }
-
-  /**
-   * A later sentence that states an effect of the tool itself: "Deletes the message afterwards."
-   *
-   * @param general the name has no verb, so "Supports create and delete" lists the tool's actions
-   */
-  @Nullable Verb laterAction(boolean general) {
-    for (int i = 1; i < sentences.size(); i++) {
-      List<String> words = sentences.get(i);
-      Verb verb = opening(words);
-      List<String> before = sentences.get(i - 1);
-      boolean listed =
-          before.size() <= MAX_LABEL_WORDS
-              && List.of("actions", "operations").contains(before.get(before.size() - 1));
-      boolean offers = general && vocabulary.get(Term.OFFERS).at(words, 0) != null;
-      Verb offered = listed || offers ? worstOf(words) : null;
-      if (offered != null) {
-        return offered;
-      }
-      // An imperative ("Add a filter to narrow it") speaks to the caller, so only "adds" counts.
-      if (verb != null
-          && !verb.reads()
-          && !isLight(verb)
-          && (words.get(verb.start()).endsWith("s")
-              || words.subList(0, verb.start()).contains("will"))
-          && (stores(verb) || (verb.strength() >= Verb.NEARLY_ALWAYS && hasObject(words, verb)))) {
-        return verb;
-      }
-    }
-    return null;
-  }
-
-  /** The most harmful of a list of actions: "Actions: list, add, delete". */
-  private @Nullable Verb worstOf(List<String> words) {
-    return IntStream.range(0, words.size())
-        .filter(i -> !isNegated(words, i))
-        .mapToObj(i -> vocabulary.verbAt(words, i))
-        .filter(verb -> verb != null && !verb.reads() && verb.strength() >= Verb.NEARLY_ALWAYS)
-        .max(Comparator.comparingInt(verb -> Harm.rank(verb.category())))
-        .orElse(null);
-  }
-
   /** The first of these phrases that is stated, rather than denied or said of another tool. */
   @Nullable String states(Term term) {
     for (List<String> words : sentences) {
@@ -379,7 +234,7 @@ final class Description {
   /** Whether the opening word is inflected or has an object, as a noun would not. */
   boolean usesAsVerb(Verb lead) {
     List<String> words = summary();
-    return isInflected(lead)
+    return lead.isInflected()
         || hasObject(words, lead)
         || (lead.end() < words.size()
             && List.of("for", "if", "whether").contains(words.get(lead.end())));
@@ -389,7 +244,8 @@ final class Description {
     return vocabulary.get(Term.LIGHT_VERBS).contains(verb.base());
   }
 
-  private @Nullable Verb opening(List<String> words) {
+  /** The verb that a sentence opens with. */
+  @Nullable Verb opening(List<String> words) {
     int start = afterIntroduction(words);
     Phrases preamble = vocabulary.get(Term.PREAMBLE);
     for (var skip = preamble.at(words, start); skip != null; skip = preamble.at(words, start)) {
@@ -407,10 +263,10 @@ final class Description {
     String next = words.get(verb.end());
     return vocabulary.namesState(verb, words)
         || (verb.strength() == Verb.OFTEN_NOUN
-            && (next.equals("of") || (isInflected(verb) && List.of("for", "by").contains(next))))
+            && (next.equals("of") || (verb.isInflected() && List.of("for", "by").contains(next))))
         || (next.equals("or")
             && OPENING_LIST.matcher(opening).lookingAt()
-            && !isInflected(verb)
+            && !verb.isInflected()
             && IntStream.of(1, 3).noneMatch(i -> vocabulary.verbAt(words, verb.end() + i) != null));
   }
 
@@ -427,19 +283,11 @@ final class Description {
     return 0;
   }
 
-  private @Nullable Verb afterPreamble(List<String> words, int start) {
-    boolean adverb =
-        start < words.size()
-            && words.get(start).endsWith("ly")
-            && vocabulary.get(Term.PREAMBLE).contains(words.get(start));
-    return vocabulary.inflectedVerbAt(words, adverb ? start + 1 : start);
-  }
-
-  private boolean hasObject(List<String> words, Verb verb) {
+  boolean hasObject(List<String> words, Verb verb) {
     return vocabulary.get(Term.VERB_OBJECTS).at(words, verb.end()) != null;
   }
 
-  private boolean isNegated(List<String> words, int position) {
+  boolean isNegated(List<String> words, int position) {
     return vocabulary
         .get(Term.NEGATIONS)
         .occursIn(words.subList(Math.max(0, position - NEGATION_REACH), position));

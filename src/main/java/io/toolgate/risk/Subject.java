@@ -50,6 +50,10 @@ record Subject(
     return last != null && last.strength() == Verb.REPORT_NOUN;
   }
 
+  FurtherActions furtherActions() {
+    return new FurtherActions(description, vocabulary);
+  }
+
   Phrases terms(Term term) {
     return vocabulary.get(term);
   }

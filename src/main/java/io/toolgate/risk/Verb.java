@@ -23,6 +23,10 @@ record Verb(String text, String base, Category category, int strength, int start
     return new Verb(text, base, Category.READ, Math.max(strength, USUALLY), start, end);
   }
 
+  boolean isInflected() {
+    return !text.replace(' ', '-').equals(base);
+  }
+
   /** Whether it destroys or spends. */
   boolean isGrave() {
     return Harm.rank(category) >= Harm.rank(Category.DESTRUCTIVE);

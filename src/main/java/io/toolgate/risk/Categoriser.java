@@ -225,7 +225,7 @@ final class Categoriser {
     String language = subject.inNameOrSummary(Term.QUERY_LANGUAGES);
     boolean structured =
         language != null
-            && List.of("database", "db").contains(language)
+            && subject.terms(Term.DATABASES).contains(language)
             && subject.mentions(Term.STRUCTURED_QUERIES)
             && !subject.description().summary().contains("sql");
     return language == null || structured

@@ -49,7 +49,7 @@ record Computations(Subject subject) {
         lead != null
             && lead.base().equals("create")
             && (verb == null
-                ? subject.name().contains("plot")
+                ? subject.inName(Term.DRAWING_WORDS) != null
                 : verb.reads()
                     && !subject.verbIs(Term.QUERYING_VERBS)
                     && verb.strength() >= Verb.USUALLY);
@@ -112,9 +112,7 @@ record Computations(Subject subject) {
     String model = subject.inNameOrSummary(Term.LANGUAGE_MODELS);
     Verb verb = subject.verb();
     Verb lead = subject.description().lead();
-    boolean chat =
-        Stream.of("chat", "complete", "completion", "ask", "prompt")
-            .anyMatch(subject.name()::contains);
+    boolean chat = subject.inName(Term.CHATS) != null;
     return model != null
             && chat
             && (verb == null || verb.reads() || verb.base().equals("complete"))
@@ -152,7 +150,7 @@ record Computations(Subject subject) {
       String word = summary.get(i);
       source =
           subject.terms(Term.SOURCES).at(summary, i) != null
-              || (source && !List.of("to", "into", "in", "as", "and").contains(word));
+              || (source && !subject.terms(Term.SOURCE_ENDS).contains(word));
       if (!source) {
         rest.add(word);
       }

@@ -48,9 +48,8 @@ record DescribedReaders(Subject subject) {
 
   /** As "order" may, and "install" in install_guide. */
   private boolean mayBeNoun(Verb verb) {
-    List<String> name = subject.name();
-    return List.of("guide", "instructions").contains(name.get(name.size() - 1))
-        ? verb.base().equals("install") || verb.strength() == Verb.OFTEN_NOUN
+    return subject.nameEndsIn(Term.GUIDES)
+        ? subject.verbIs(Term.TAUGHT_VERBS) || verb.strength() == Verb.OFTEN_NOUN
         : verb.strength() == Verb.OFTEN_NOUN && !subject.description().summary().contains("to");
   }
 

@@ -132,7 +132,7 @@ final class Description {
   }
 
   private boolean hasTarget() {
-    return summary().contains("to") || summary().contains("into");
+    return vocabulary.get(Term.DIRECTIONS).occursIn(summary());
   }
 
   private boolean performsLookup(Verb verb) {
@@ -165,7 +165,7 @@ final class Description {
         && (new UnknownVerbs(vocabulary).isNoVerb(words.get(0))
             || (words.get(0).equals("the") && !words.contains("tool"))
             || OPENING_NAME.matcher(opening).lookingAt()
-            || (words.size() > 1 && List.of("of", "by", "per").contains(words.get(1))));
+            || (words.size() > 1 && vocabulary.get(Term.AFTER_NOUNS).contains(words.get(1))));
   }
 
   /** The summary up to its first preposition: "Open seats" in "Open seats on a flight". */
@@ -203,7 +203,7 @@ final class Description {
   @Nullable String destination() {
     List<String> words = summary();
     for (int i = 1; i < words.size(); i++) {
-      if (!List.of("to", "into").contains(words.get(i)) || words.get(i - 1).equals("path")) {
+      if (!vocabulary.get(Term.DIRECTIONS).contains(words.get(i)) || words.get(i - 1).equals("path")) {
         continue;
       }
       List<String> rest = words.subList(i + 1, Math.min(words.size(), i + 1 + PLACE_REACH));
@@ -237,7 +237,7 @@ final class Description {
     return lead.isInflected()
         || hasObject(words, lead)
         || (lead.end() < words.size()
-            && List.of("for", "if", "whether").contains(words.get(lead.end())));
+            && vocabulary.get(Term.AFTER_VERBS).contains(words.get(lead.end())));
   }
 
   boolean isLight(Verb verb) {
@@ -276,7 +276,7 @@ final class Description {
       if (vocabulary.inflectedVerbAt(words, i) != null) {
         break;
       }
-      if (List.of("tool", "api").contains(words.get(i))) {
+      if (vocabulary.get(Term.SELF_NAMES).contains(words.get(i)) && !Words.isPlural(words.get(i))) {
         return i;
       }
     }

@@ -55,7 +55,7 @@ record FurtherActions(Description description, Vocabulary vocabulary) {
       boolean light =
           description.isLight(verb)
               && !(joinedToLead && vocabulary.get(Term.HANDING_VERBS).contains(verb.base()))
-              && !List.of("send", "submit").contains(verb.base());
+              && !vocabulary.get(Term.SENDING_VERBS).contains(verb.base());
       if (verb.reads() || onResult || light || description.isNegated(words, i)) {
         continue;
       }
@@ -78,7 +78,7 @@ record FurtherActions(Description description, Vocabulary vocabulary) {
   /** "And email it" acts, though the word is more often a noun. "And format it" does not. */
   private boolean passesOn(List<String> words, Verb verb) {
     return verb.end() < words.size()
-        && List.of("it", "them").contains(words.get(verb.end()))
+        && vocabulary.get(Term.PRONOUNS).contains(words.get(verb.end()))
         && Stream.of(Term.ARRANGING_VERBS, Term.REFORMING_VERBS)
             .noneMatch(term -> vocabulary.get(term).contains(verb.base()));
   }
@@ -124,7 +124,7 @@ record FurtherActions(Description description, Vocabulary vocabulary) {
       List<String> before = sentences.get(i - 1);
       boolean listed =
           before.size() <= Description.MAX_LABEL_WORDS
-              && List.of("actions", "operations").contains(before.get(before.size() - 1));
+              && vocabulary.get(Term.ACTION_HEADINGS).contains(before.get(before.size() - 1));
       boolean offers = general && vocabulary.get(Term.OFFERS).at(words, 0) != null;
       Verb offered = listed || offers ? worstOf(words) : null;
       if (offered != null) {

@@ -139,12 +139,10 @@ record HiddenReaders(Subject subject) {
 
   /** A crawl that hands back the pages, rather than starting a job or filling an index. */
   private @Nullable String crawls() {
-    Verb verb = subject.verb();
     Verb lead = subject.description().lead();
-    return verb != null
-            && verb.base().equals("crawl")
+    return subject.verbIs(Term.CRAWLING_VERBS)
             && lead != null
-            && (lead.reads() || lead.base().equals("crawl"))
+            && (lead.reads() || subject.leadIs(Term.CRAWLING_VERBS))
             && subject.description().states(Term.LEAVES_A_COPY) == null
             && !subject.description().summary().contains("into")
             && !subject.name().contains("to")
@@ -158,7 +156,7 @@ record HiddenReaders(Subject subject) {
         subject.verbIs(Term.EXPORTING_VERBS)
             && (subject.leadIs(Term.EXPORTING_VERBS) || subject.leadIs(Term.LOOKUP_VERBS));
     boolean captures =
-        subject.name().contains("screenshot")
+        subject.inName(Term.CAPTURES) != null
             && subject.nameIsOpen()
             && subject.leadIs(Term.CAPTURING_VERBS);
     if (!(exports || captures)

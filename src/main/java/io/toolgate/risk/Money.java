@@ -31,9 +31,7 @@ record Money(Subject subject) {
     if (phrase != null) {
       return described(FINANCIAL, phrase);
     }
-    // The payment protocols x402 and L402 are named after the HTTP status.
-    List<String> name = subject.name();
-    return name.contains("402") && (name.contains("fetch") || name.contains("request"))
+    return subject.name().contains("402") && subject.inName(Term.PAID_REQUESTS) != null
         ? new Categorisation(
             FINANCIAL, MEDIUM, "it pays for what it fetches (" + quote("402") + ")")
         : null;

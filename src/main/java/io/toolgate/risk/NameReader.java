@@ -121,11 +121,9 @@ record NameReader(Vocabulary vocabulary) {
         && (verb.strength() > Verb.REPORT_NOUN || headsReport(verb, words));
   }
 
-  /** The last word of pin_to_list or flag_as_read says nothing of what the tool does. */
-  private static boolean isTarget(Verb verb, List<String> words) {
+  private boolean isTarget(Verb verb, List<String> words) {
     return verb.start() > 0
-        && List.of("list", "read").contains(verb.base())
-        && List.of("to", "from", "as").contains(words.get(verb.start() - 1));
+        && vocabulary.get(Term.TARGETS).isExactly(words.subList(verb.start() - 1, verb.end()));
   }
 
   private boolean isAwaited(Verb verb, List<Verb> earlier, List<String> words) {

@@ -90,8 +90,7 @@ record SideEffects(Subject subject) {
       return null;
     }
     // If the name does not say what is downloaded, the description may.
-    List<String> name = subject.name();
-    boolean bare = List.of("download", "url").contains(name.get(name.size() - 1));
+    boolean bare = subject.nameEndsIn(Term.BARE_DOWNLOADS);
     String stored =
         bare ? subject.inNameOrSummary(Term.STORED_OBJECTS) : subject.inName(Term.STORED_OBJECTS);
     return stored == null

@@ -44,6 +44,10 @@ record Subject(
         && namesReport();
   }
 
+  boolean nameEndsIn(Term term) {
+    return !name.isEmpty() && vocabulary.get(term).contains(name.get(name.size() - 1));
+  }
+
   /** Whether the name ends in a kind of report. */
   boolean namesReport() {
     Verb last = name.isEmpty() ? null : vocabulary.verbAt(name, name.size() - 1);

@@ -37,7 +37,7 @@ final class Categoriser {
       finding = finding.overruledBy(new Categorisation(READ, MEDIUM, harmless));
     }
     finding = raise(finding, furtherAction(finding));
-    finding = raise(finding, selectableAction());
+    finding = raise(finding, new Arguments(subject).selectableAction());
     finding = raise(finding, isChange(finding) ? null : new SideEffects(subject).find());
     finding = raise(finding, callersCode(finding));
     finding = raise(finding, irreversible(finding));
@@ -164,34 +164,10 @@ final class Categoriser {
     if (verb == null && !isChange(sofar)) {
       verb = subject.furtherActions().laterAction(subject.verb() == null);
     }
-    return verb == null ? null : described(verb.category(), verb.text());
-  }
-
-  /** One tool may hold many actions behind a parameter. It is as harmful as the worst. */
-  private @Nullable Categorisation selectableAction() {
-    NameReader names = new NameReader(subject.vocabulary());
-    Categorisation worst = null;
-    for (Tool.Parameter parameter : subject.tool().parameters()) {
-      if (!subject.vocabulary().get(Term.SELECTOR_PARAMETERS).isExactly(parameter.words())) {
-        continue;
-      }
-      for (String choice : parameter.choices()) {
-        NameReader.Reading action = names.read(Words.ofName(choice));
-        if (action != null
-            && !action.tentative()
-            && (worst == null || action.finding().outranks(worst))) {
-          worst =
-              new Categorisation(
-                  action.verb().category(),
-                  MEDIUM,
-                  "the parameter "
-                      + quote(parameter.name())
-                      + " offers "
-                      + quote(action.verb().text()));
-        }
-      }
+    if (verb == null && subject.leadIs(Term.SURVEYING_VERBS)) {
+      verb = subject.furtherActions().purpose();
     }
-    return worst;
+    return verb == null ? null : described(verb.category(), verb.text());
   }
 
   /** A tool that runs what the caller writes can do whatever that language can. */

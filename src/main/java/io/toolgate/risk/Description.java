@@ -14,6 +14,7 @@ final class Description {
   private static final int MAX_CHARS = 4000;
 
   private static final int OPENING_CHARS = 120;
+  private static final int MAX_PASSED_OVER = 3;
   static final int MAX_LABEL_WORDS = 3;
   static final int MAX_QUOTED = 40;
   private static final int NEGATION_REACH = 5;
@@ -57,10 +58,14 @@ final class Description {
     }
     // A label, as in "Jira: create an issue" or "[Beta] List users", is not the summary.
     // Nor is advice on when to call the tool.
-    if (sentences.size() > 1 && (isLabel(sentences.get(0)) || isAdvice(sentences.get(0)))) {
+    for (int i = 0; i < MAX_PASSED_OVER && sentences.size() > 1; i++) {
+      if (!((i == 0 && isLabel(sentences.get(0))) || isAdvice(sentences.get(0)))) {
+        break;
+      }
       sentences.remove(0);
     }
   }
+
 
   private boolean isLabel(List<String> words) {
     // "Graph analysis: hubs and dead ends" says more in its label than after it.

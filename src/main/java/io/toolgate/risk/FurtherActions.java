@@ -8,6 +8,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the changes that a description states after its opening verb. */
 record FurtherActions(Description description, Vocabulary vocabulary) {
+  private static final int OBJECT_REACH = 3;
+
+  /** "Scan the notes to update the profile", but not "Get the id that is needed to update it". */
+  @Nullable Verb purpose() {
+    List<String> words = description.summary();
+    for (int i = 1; i < words.size(); i++) {
+      Verb verb = words.get(i).equals("to") || (i > 2 && words.get(i - 2).equals("to") && words.get(i).equals("or")) ? vocabulary.verbAt(words, i + 1) : null;
+      if (verb != null
+          && vocabulary.get(Term.UPKEEP_VERBS).contains(verb.base())
+          && !vocabulary.get(Term.FOR_THE_CALLER).occursIn(words.subList(0, i))) {
+        return verb;
+      }
+    }
+    return null;
+  }
+
   /** Whether a word of the summary may order a change, as "reset" in "Status and reset" does. */
   boolean mayOrderChange() {
     List<String> words = description.summary();
@@ -118,29 +134,64 @@ record FurtherActions(Description description, Vocabulary vocabulary) {
    */
   @Nullable Verb laterAction(boolean general) {
     List<List<String>> sentences = description.sentences();
+    boolean inList = false;
     for (int i = 1; i < sentences.size(); i++) {
       List<String> words = sentences.get(i);
-      Verb verb = description.opening(words);
       List<String> before = sentences.get(i - 1);
       boolean listed =
           before.size() <= Description.MAX_LABEL_WORDS
               && vocabulary.get(Term.ACTION_HEADINGS).contains(before.get(before.size() - 1));
+      inList |= listed;
+      boolean item = general && words.size() <= (inList ? 2 : 1) && i + 1 < sentences.size();
       boolean offers = general && vocabulary.get(Term.OFFERS).at(words, 0) != null;
-      Verb offered = listed || offers ? worstOf(words) : null;
-      if (offered != null) {
-        return offered;
-      }
-      // An imperative ("Add a filter to narrow it") speaks to the caller, so only "adds" counts.
-      if (verb != null
-          && !verb.reads()
-          && !description.isLight(verb)
-          && (words.get(verb.start()).endsWith("s")
-              || words.subList(0, verb.start()).contains("will"))
-          && (stores(verb) || (verb.strength() >= Verb.NEARLY_ALWAYS && description.hasObject(words, verb)))) {
+      Verb verb = listed || item || offers ? worstOf(words) : null;
+      verb = verb == null ? statedEffect(words) : verb;
+      if (verb != null) {
         return verb;
       }
     }
     return null;
+  }
+
+  /** An imperative ("Add a filter to narrow it") speaks to the caller, so only "adds" counts. */
+  private @Nullable Verb statedEffect(List<String> words) {
+    Verb first = description.opening(words);
+    if (first == null
+        || !(words.get(first.start()).endsWith("s")
+            || words.subList(0, first.start()).contains("will"))) {
+      return null;
+    }
+    if (hasEffect(words, first)) {
+      return first;
+    }
+    for (int i = first.end(); i < words.size(); i++) {
+      Verb verb =
+          vocabulary.get(Term.CONJUNCTIONS).contains(words.get(i))
+              ? afterPreamble(words, i + 1)
+              : null;
+      if (verb != null
+          && words.get(verb.start()).endsWith("s")
+          && description.hasObject(words, verb)
+          && !description.isNegated(words, i)
+          && hasEffect(words, verb)) {
+        return verb;
+      }
+    }
+    return null;
+  }
+
+  private boolean hasEffect(List<String> words, Verb verb) {
+    return !verb.reads()
+        && !description.isLight(verb)
+        && !vocabulary.get(Term.IDLE_CHANGES).occursIn(object(words, verb))
+        && (stores(verb)
+            || ((verb.strength() >= Verb.NEARLY_ALWAYS
+                    || vocabulary.get(Term.EFFECT_VERBS).contains(verb.base()))
+                && description.hasObject(words, verb)));
+  }
+
+  private static List<String> object(List<String> words, Verb verb) {
+    return words.subList(verb.end(), Math.min(words.size(), verb.end() + OBJECT_REACH));
   }
 
   /** The most harmful of a list of actions: "Actions: list, add, delete". */

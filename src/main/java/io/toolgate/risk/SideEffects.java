@@ -25,11 +25,9 @@ record SideEffects(Subject subject) {
         return described(WRITE, saves);
       }
     }
-    for (Term term : List.of(Term.OUTPUT_PARAMETERS, Term.CHANGING_PARAMETERS)) {
-      String parameter = subject.parameter(term);
-      if (parameter != null) {
-        return takes(WRITE, parameter);
-      }
+    String parameter = new Arguments(subject).changing();
+    if (parameter != null) {
+      return takes(WRITE, parameter);
     }
     String place = destination();
     if (place != null) {

@@ -9,15 +9,21 @@ import java.util.List;
 /** The parts of a tool's definition that the classifier reads. */
 public record Tool(String name, String description, List<Parameter> parameters, Hints hints) {
   private static final int MAX_PARAMETERS = 500;
+  private static final int MAX_PARAMETER_CHARS = 300;
 
   /** Each reference costs a pass over the schema, and the gateway classifies on an event loop. */
   private static final int MAX_RESOLVED_BYTES = 128 * 1024;
 
   private static final List<String> ALTERNATIVES = List.of("anyOf", "oneOf", "allOf");
 
-  /** An argument, with the values that its schema lists. */
+  /** An argument, with the values that its schema lists and the start of its description. */
   public record Parameter(
-      String name, List<String> words, List<String> choices, boolean isAddress) {}
+      String name,
+      List<String> words,
+      List<String> choices,
+      String description,
+      boolean isAddress,
+      boolean isSwitch) {}
 
   /** The annotations that raise risk. Those that would lower it are not even read. */
   public record Hints(boolean writes, boolean destructive) {}
@@ -57,9 +63,7 @@ public record Tool(String name, String description, List<Parameter> parameters, 
         return;
       }
       JsonValue property = resolve(member.value(), root);
-      boolean address = "uri".equals(property.text("format"));
-      into.add(
-          new Parameter(member.name(), Words.ofName(member.name()), choices(property), address));
+      into.add(parameter(member.name(), property));
       if (wrapper) {
         collect(property, root, depth + 1, into);
       }
@@ -71,6 +75,20 @@ public record Tool(String name, String description, List<Parameter> parameters, 
     }
   }
 
+  private static Parameter parameter(String name, JsonValue property) {
+    String description = requireNonNullElse(property.text("description"), "");
+    List<JsonValue> branches = alternatives(property);
+    branches.add(property);
+    branches.add(property.atOrEmpty("items"));
+    return new Parameter(
+        name,
+        Words.ofName(name),
+        choices(branches),
+        description.substring(0, Math.min(description.length(), MAX_PARAMETER_CHARS)),
+        "uri".equals(property.text("format")),
+        branches.stream().anyMatch(branch -> "boolean".equals(branch.text("type"))));
+  }
+
   private static JsonValue resolve(JsonValue schema, JsonValue root) {
     String reference = schema.text("$ref");
     return (reference == null || !reference.startsWith("#/") || root.length() > MAX_RESOLVED_BYTES)
@@ -78,9 +96,7 @@ public record Tool(String name, String description, List<Parameter> parameters, 
         : requireNonNullElse(root.at(reference.substring(2).split("/", -1)), schema);
   }
 
-  private static List<String> choices(JsonValue property) {
-    List<JsonValue> branches = alternatives(property);
-    branches.add(property);
+  private static List<String> choices(List<JsonValue> branches) {
     List<String> choices = new ArrayList<>();
     for (JsonValue branch : branches) {
       choices.addAll(branch.texts("enum"));

@@ -271,6 +271,17 @@ class ClassifierTest {
           get_events            | List events. Supports create and delete events.              | READ
           ask_docs              | Ask the docs. Will either create a thread or join one.       | WRITE
           acme_notes            | Purpose: 1. Lists the notes                                  | READ
+          previous_song         | Return to the previous song                                  | WRITE
+          fx_gain               | Multiply the gain                                            | OTHER
+          multiply              | Multiply two numbers                                         | READ
+          scan_notes            | Scan the notes to build or update a profile                  | WRITE
+          scan_notes            | Scan the notes for what to update                            | READ
+          inspect               | A utility for reading or modifying fields                    | WRITE
+          get_output            | Get new output. Clears the buffer.                           | DESTRUCTIVE
+          get_job               | Get the next job. Picks the oldest and locks it.             | WRITE
+          search_tools          | Search the tools. Saves many tokens.                         | READ
+          queue                 | Show the queue. Actions: - peek: one job - add_job: a new one | WRITE
+          search_docs           | Do not use this for code. Searches the manual.               | READ
           """)
   void tellsLookAlikesApart(String name, String description, Category category) {
     Classification verdict =
@@ -287,6 +298,29 @@ class ClassifierTest {
         withSchema("get_record", "{'properties':{'action':{'enum':['view','delete_all']}}}");
     assertThat(selector.category()).isEqualTo(DESTRUCTIVE);
     assertThat(selector.reason()).contains("\"action\" offers \"delete\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          disk_usage | action        | {'description':'One of: show, purge'}              | DESTRUCTIVE
+          check_role | action        | {'description':'Such as: show, purge'}             | READ
+          disk_usage | actions       | {'items':{'enum':['show','purge']}}                | DESTRUCTIVE
+          disk_usage | action        | {'enum':['show','record']}                         | WRITE
+          list_audit | action        | {'enum':['purge'],'description':'Filter by kind'}  | READ
+          lint       | mode          | {'enum':['report','fix']}                          | WRITE
+          diff       | mode          | {'enum':['split','merge']}                         | READ
+          lint       | save_baseline | {'type':'boolean'}                                 | WRITE
+          get_page   | remove_ads    | {'type':'boolean'}                                 | READ
+          get_chart  | path          | {'description':'Where to save the picture'}        | WRITE
+          get_chart  | path          | {'description':'Where the figures are'}            | READ
+          """)
+  void aParameterCanAskForAChange(String name, String parameter, String schema, Category category) {
+    Classification verdict = withSchema(name, "{'properties':{'" + parameter + "':" + schema + "}}");
+    assertThat(verdict.category()).as(verdict.reason()).isEqualTo(category);
   }
 
   @Test

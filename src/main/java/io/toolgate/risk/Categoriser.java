@@ -162,7 +162,7 @@ final class Categoriser {
     }
     Verb verb = subject.furtherActions().secondAction();
     if (verb == null && !isChange(sofar)) {
-      verb = subject.furtherActions().laterAction(subject.verb() == null);
+      verb = subject.furtherActions().laterAction(subject.verb());
     }
     if (verb == null && subject.leadIs(Term.SURVEYING_VERBS)) {
       verb = subject.furtherActions().purpose();

@@ -130,9 +130,10 @@ record FurtherActions(Description description, Vocabulary vocabulary) {
   /**
    * A later sentence that states an effect of the tool itself: "Deletes the message afterwards."
    *
-   * @param general the name has no verb, so "Supports create and delete" lists the tool's actions
+   * @param named the name's verb. Without one, "Supports create and delete" lists the tool's actions
    */
-  @Nullable Verb laterAction(boolean general) {
+  @Nullable Verb laterAction(@Nullable Verb named) {
+    boolean general = named == null || named.strength() <= Verb.OFTEN_NOUN;
     List<List<String>> sentences = description.sentences();
     boolean inList = false;
     for (int i = 1; i < sentences.size(); i++) {
@@ -143,7 +144,7 @@ record FurtherActions(Description description, Vocabulary vocabulary) {
               && vocabulary.get(Term.ACTION_HEADINGS).contains(before.get(before.size() - 1));
       inList |= listed;
       boolean item = general && words.size() <= (inList ? 2 : 1) && i + 1 < sentences.size();
-      boolean offers = general && vocabulary.get(Term.OFFERS).at(words, 0) != null;
+      boolean offers = named == null && vocabulary.get(Term.OFFERS).at(words, 0) != null;
       Verb verb = listed || item || offers ? worstOf(words) : null;
       verb = verb == null ? statedEffect(words) : verb;
       if (verb != null) {

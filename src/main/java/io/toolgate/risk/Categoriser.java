@@ -82,8 +82,11 @@ final class Categoriser {
     }
     if (lead == null) {
       String unknown = description.unknownVerb();
-      boolean weak = named.reads() && name.verb().strength() < Verb.USUALLY;
-      if (weak && unknown != null) {
+      // In zorp_list, "Zorp a list", the reading word is the object.
+      if (unknown != null
+          && named.reads()
+          && (name.verb().strength() < Verb.USUALLY
+              || subject.name().subList(0, name.verb().start()).contains(unknown))) {
         return new Categorisation(
             OTHER, LOW, "the description opens with " + quote(unknown) + ", an unknown verb");
       }
@@ -147,13 +150,14 @@ final class Categoriser {
         && subject.inSummary(Term.LOOKUP_VERBS) != null;
   }
 
-  /** "Start the server" and "Generate a new key", but not "Start a search" or "Start here". */
+  /** "Start the server" and "Generate a new key", but not "Start a search" or "Send a question". */
   private boolean makesSomething(Verb lead) {
     List<String> summary = description.summary();
     List<String> object = summary.subList(lead.end(), Math.min(summary.size(), lead.end() + 2));
     return (object.equals(List.of("a", "new"))
-            || (lead.base().equals("start") && description.usesAsVerb(lead)))
-        && subject.inSummary(Term.LOOKUPS) == null;
+            || (subject.leadIs(Term.ACTING_VERBS) && description.usesAsVerb(lead)))
+        && subject.inSummary(Term.LOOKUPS) == null
+        && subject.inSummary(Term.QUESTIONS) == null;
   }
 
   private @Nullable Categorisation furtherAction(Categorisation sofar) {
@@ -164,9 +168,10 @@ final class Categoriser {
     if (verb == null && !isChange(sofar)) {
       verb = subject.furtherActions().laterAction(subject.verb());
     }
-    if (verb == null && subject.leadIs(Term.SURVEYING_VERBS)) {
-      verb = subject.furtherActions().purpose();
+    if (verb == null && !isChange(sofar)) {
+      verb = new PassingActions(subject).find();
     }
+
     return verb == null ? null : described(verb.category(), verb.text());
   }
 
@@ -195,7 +200,8 @@ final class Categoriser {
     }
     // query_stats tells of queries, and runs none.
     if (!subject.verbIs(Term.QUERYING_VERBS)
-        || (subject.namesReport() && subject.leadIs(Term.LOOKUP_VERBS))) {
+        || ((subject.namesReport() || subject.nameEndsIn(Term.ASKING_VERBS))
+            && subject.leadIs(Term.LOOKUP_VERBS))) {
       return null;
     }
     String language = subject.inNameOrSummary(Term.QUERY_LANGUAGES);

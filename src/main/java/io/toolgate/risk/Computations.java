@@ -102,9 +102,7 @@ record Computations(Subject subject) {
             && verb.base().equals("add")
             && !subject.description().summary().contains("to");
     boolean evaluates = verb != null && verb.base().startsWith("eval");
-    return operation != null
-            && (subject.nameIsOpen() || sum || evaluates)
-            && keepsNothing()
+    return operation != null && (subject.nameIsOpen() || sum || evaluates) && keepsNothing()
         ? "it only calculates (" + quote(operation) + ")"
         : null;
   }

@@ -22,6 +22,7 @@ record DescribedReaders(Subject subject) {
             this::byAsking,
             this::byAdvising,
             this::byFacts,
+            this::byFiltering,
             this::byPromise,
             this::byUnspacedVerb)
         .map(Supplier::get)
@@ -186,10 +187,26 @@ record DescribedReaders(Subject subject) {
     return !name.isEmpty() && Words.isPlural(name.get(name.size() - 1));
   }
 
-  /** "Returns an id" is said of changes too. */
+  /** "Returns an id" and "Waits for the end" are said of changes too. */
   private boolean readsNext() {
     Verb next = subject.description().nextLead();
-    return next != null && next.reads() && !next.base().equals("return");
+    return next != null && next.reads() && !subject.terms(Term.FOLLOW_UPS).contains(next.base());
+  }
+
+  /** "Screen funds by yield. Returns the funds matching the filters." */
+  private @Nullable String byFiltering() {
+    Description description = subject.description();
+    Verb next = description.nextLead();
+    if (subject.verb() != null || description.lead() != null || next == null || mayAct()) {
+      return null;
+    }
+    Phrases.Match found = subject.terms(Term.SEARCH_RESULTS).find(description.sentences().get(1));
+    return next.reads()
+            && found != null
+            && !subject.furtherActions().mayOrderChange()
+            && !namesAction()
+        ? says(found.text())
+        : null;
   }
 
   /** A verb that often only works something out, and a sentence that says so. */
@@ -221,7 +238,7 @@ record DescribedReaders(Subject subject) {
             .terms(Term.UNSPACED_READING)
             .inside(opening.substring(0, Math.min(opening.length(), UNSPACED_VERB_REACH)));
     // Later sentences mostly tell when to call the tool, in words that elsewhere mean a change.
-    String first = opening.split("。| - ", 2)[0];
+    String first = subject.description().unspacedSummary();
     return reading == null
             || subject.terms(Term.UNSPACED_CHANGING).inside(first) != null
             || subject.terms(Term.UNSPACED_SAVING).inside(opening) != null
@@ -233,6 +250,7 @@ record DescribedReaders(Subject subject) {
     return subject.name().stream()
             .filter(word -> !subject.terms(Term.OPEN_VERBS).contains(word))
             .anyMatch(new UnknownVerbs(subject.vocabulary())::looksLikeVerb)
+        || subject.nameEndsIn(Term.PARTICLES)
         || subject.parameter(Term.COMMAND_PARAMETERS) != null
         || subject.parameter(Term.STATEMENT_PARAMETERS) != null;
   }

@@ -3,6 +3,7 @@ package io.toolgate.risk;
 import io.toolgate.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,6 +33,10 @@ final class Description {
   private static final Pattern OPENING_CLAUSE =
       Pattern.compile("^\\s*(?:Given|Based on|For an?|For the) [^.,\\n]{1,80}, ");
 
+  /** "If there is none, creates one" */
+  private static final Pattern CONDITION =
+      Pattern.compile("\\s*(?:If|When|Unless|On first|By default)\\b[^,\\n]{0,80}, ");
+
   /** "DNS records", "GitHub stars" */
   private static final Pattern OPENING_NAME =
       Pattern.compile("(?:[A-Z]{3,5}s?|[A-Z][a-z]+[A-Z]\\w*) [a-z]");
@@ -51,6 +56,11 @@ final class Description {
             .replaceFirst(list -> list.group().replace(",", " or").replace("/", " or "));
     for (String sentence : SENTENCE_END.split(start, -1)) {
       List<String> words = Words.ofText(sentence);
+      Matcher condition = CONDITION.matcher(sentence);
+      // The "not" of a condition denies nothing that follows it.
+      if (!sentences.isEmpty() && condition.lookingAt()) {
+        words = Words.ofText(sentence.substring(condition.end()));
+      }
       // The number of a list's item is no sentence.
       if (!words.isEmpty() && !(words.size() == 1 && Character.isDigit(words.get(0).charAt(0)))) {
         sentences.add(words);
@@ -66,20 +76,27 @@ final class Description {
     }
   }
 
-
   private boolean isLabel(List<String> words) {
     // "Graph analysis: hubs and dead ends" says more in its label than after it.
     boolean says = vocabulary.get(Term.FACTS).occursIn(words) && opening(sentences.get(1)) == null;
-    return words.size() <= MAX_LABEL_WORDS && opening(words) == null && !says;
+    // "Continue playback. Returns the state." has its verb in what looks like a label.
+    boolean acts =
+        words.size() > 1
+            && (new UnknownVerbs(vocabulary).looksLikeVerb(words.get(0)) || returnsNext());
+    return words.size() <= MAX_LABEL_WORDS && opening(words) == null && !says && !acts;
   }
 
   /** "Call this first to open a session" does say what it does, and "Returns an id" does not. */
   private boolean isAdvice(List<String> words) {
-    Verb next = opening(sentences.get(1));
     return vocabulary.get(Term.ADVICE).at(words, 0) != null
         && IntStream.range(1, words.size())
             .noneMatch(i -> words.get(i - 1).equals("to") && vocabulary.verbAt(words, i) != null)
-        && (next == null || !next.base().equals("return"));
+        && !returnsNext();
+  }
+
+  private boolean returnsNext() {
+    Verb next = nextLead();
+    return next != null && next.base().equals("return");
   }
 
   List<List<String>> sentences() {
@@ -91,9 +108,14 @@ final class Description {
     return sentences.isEmpty() ? List.of() : sentences.get(0);
   }
 
-  /** What stands for the summary in a script that has no spaces. */
+  /** The first characters, for a script that has no spaces. */
   String opening() {
     return opening;
+  }
+
+  /** The first sentence of those. */
+  String unspacedSummary() {
+    return opening.split("。| - ", 2)[0];
   }
 
   /** The verb that the description opens with. */
@@ -208,7 +230,8 @@ final class Description {
   @Nullable String destination() {
     List<String> words = summary();
     for (int i = 1; i < words.size(); i++) {
-      if (!vocabulary.get(Term.DIRECTIONS).contains(words.get(i)) || words.get(i - 1).equals("path")) {
+      if (!vocabulary.get(Term.DIRECTIONS).contains(words.get(i))
+          || words.get(i - 1).equals("path")) {
         continue;
       }
       List<String> rest = words.subList(i + 1, Math.min(words.size(), i + 1 + PLACE_REACH));

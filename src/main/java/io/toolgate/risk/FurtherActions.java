@@ -10,20 +10,6 @@ import org.jspecify.annotations.Nullable;
 record FurtherActions(Description description, Vocabulary vocabulary) {
   private static final int OBJECT_REACH = 3;
 
-  /** "Scan the notes to update the profile", but not "Get the id that is needed to update it". */
-  @Nullable Verb purpose() {
-    List<String> words = description.summary();
-    for (int i = 1; i < words.size(); i++) {
-      Verb verb = words.get(i).equals("to") || (i > 2 && words.get(i - 2).equals("to") && words.get(i).equals("or")) ? vocabulary.verbAt(words, i + 1) : null;
-      if (verb != null
-          && vocabulary.get(Term.UPKEEP_VERBS).contains(verb.base())
-          && !vocabulary.get(Term.FOR_THE_CALLER).occursIn(words.subList(0, i))) {
-        return verb;
-      }
-    }
-    return null;
-  }
-
   /** Whether a word of the summary may order a change, as "reset" in "Status and reset" does. */
   boolean mayOrderChange() {
     List<String> words = description.summary();
@@ -130,7 +116,8 @@ record FurtherActions(Description description, Vocabulary vocabulary) {
   /**
    * A later sentence that states an effect of the tool itself: "Deletes the message afterwards."
    *
-   * @param named the name's verb. Without one, "Supports create and delete" lists the tool's actions
+   * @param named the name's verb. Without one, "Supports create and delete" lists the tool's
+   *     actions
    */
   @Nullable Verb laterAction(@Nullable Verb named) {
     boolean general = named == null || named.strength() <= Verb.OFTEN_NOUN;
@@ -188,7 +175,14 @@ record FurtherActions(Description description, Vocabulary vocabulary) {
         && (stores(verb)
             || ((verb.strength() >= Verb.NEARLY_ALWAYS
                     || vocabulary.get(Term.EFFECT_VERBS).contains(verb.base()))
-                && description.hasObject(words, verb)));
+                && (description.hasObject(words, verb) || hasSubject(words, verb))));
+  }
+
+  /** "This modifies records". */
+  private boolean hasSubject(List<String> words, Verb verb) {
+    return verb.start() > 0
+        && !vocabulary.get(Term.ENABLING_VERBS).contains(verb.base())
+        && vocabulary.get(Term.OWN_SUBJECTS).contains(words.get(verb.start() - 1));
   }
 
   private static List<String> object(List<String> words, Verb verb) {

@@ -33,9 +33,13 @@ record SideEffects(Subject subject) {
     if (place != null) {
       return described(WRITE, place);
     }
-    String screen = subject.leadIs(Term.SHOWING_VERBS) ? subject.inSummary(Term.SCREENS) : null;
+    String screen = subject.leadIs(Term.SHOWING_VERBS) ? screen() : null;
     if (screen != null) {
       return described(WRITE, screen);
+    }
+    String unspaced = unspacedChange();
+    if (unspaced != null) {
+      return described(WRITE, unspaced);
     }
     String request = changingRequest();
     if (request != null) {
@@ -47,6 +51,26 @@ record SideEffects(Subject subject) {
     }
     String refs = subject.name().contains("fetch") ? subject.inSummary(Term.REMOTE_REFS) : null;
     return refs == null ? savedDownload() : described(WRITE, refs);
+  }
+
+  /** "Show a chart in a new window", "Show a login form". */
+  private @Nullable String screen() {
+    List<String> head = subject.description().head();
+    Phrases.Match dialog = subject.terms(Term.DIALOGS).find(head);
+    boolean one = head.size() > 2 && subject.terms(Term.ARTICLES).contains(head.get(1));
+    return one && dialog != null ? dialog.text() : subject.inSummary(Term.SCREENS);
+  }
+
+  /** A first sentence in a script without spaces, that has a changing verb and no reading one. */
+  private @Nullable String unspacedChange() {
+    String first = subject.description().unspacedSummary();
+    Verb verb = subject.verb();
+    return verb != null
+            && verb.strength() < Verb.NEARLY_ALWAYS
+            && subject.description().lead() == null
+            && subject.terms(Term.UNSPACED_READING).inside(first) == null
+        ? subject.terms(Term.UNSPACED_CHANGING).inside(first)
+        : null;
   }
 
   private @Nullable String destination() {

@@ -184,7 +184,7 @@ class ClassifierTest {
           handshake             | Call this first to open a session. Lists its tools.          | OTHER
           create_estimate       | Create an estimate without sending it                        | WRITE
           clock                 | The current time in a zone                                   | READ
-          step_out              | Steps out of the current function                            | OTHER
+          zorp_out              | Zorps out of the current function                            | OTHER
           visit_page            | Visit a page and return its text                             | READ
           visit_page            | Visit a page                                                 | WRITE
           open_url              | Open a URL and return the page as Markdown                   | READ
@@ -242,7 +242,7 @@ class ClassifierTest {
           acme_cabin            | Specific seats on a flight                                   | READ
           acme_art              | Product images from a prompt                                 | OTHER
           club_honours          | Honours won by a club                                        | READ
-          step_over             | Steps over the next line                                     | OTHER
+          step_over             | Steps over the next line                                     | EXECUTE
           acme_thread           | Comments for a story                                         | READ
           acme_ref              | Glossary of workflow terms                                   | READ
           acme_cards            | Zorp cards by status                                         | OTHER
@@ -282,6 +282,30 @@ class ClassifierTest {
           search_tools          | Search the tools. Saves many tokens.                         | READ
           queue                 | Show the queue. Actions: - peek: one job - add_job: a new one | WRITE
           search_docs           | Do not use this for code. Searches the manual.               | READ
+          continue_song         | Continue playback. Returns the state.                        | OTHER
+          lamps_on              | Lamps on in a room                                           | OTHER
+          zorp_list             | Zorp a new list                                              | OTHER
+          show_window           | Bring a window forward                                       | WRITE
+          setup_login           | Show a login form                                            | WRITE
+          get_form              | Show a summary of a form                                     | READ
+          read_room             | 部屋を既読にします。                                                   | WRITE
+          get_session           | Get the session. If there is none, creates a session.        | WRITE
+          check_zone            | Check a zone. This modifies records.                         | WRITE
+          check_zone            | Check a zone. This enables debugging.                        | READ
+          read_mail             | Read a message, archiving it                                 | WRITE
+          get_draft             | Read a draft before sending it                               | READ
+          preview_app           | Preview the app. Starts a local server.                      | EXECUTE
+          ask_helper            | Ask the helper, which may edit files                         | WRITE
+          get_policy            | Get the policy on who can edit files                         | READ
+          status                | Show the status. Pass action=reset to begin again.           | DESTRUCTIVE
+          validate_hook         | Send a test event to a hook                                  | WRITE
+          validate_name         | Submit a name to check it                                    | READ
+          search_index          | Index a folder of notes                                      | WRITE
+          extract_part          | Extract the selection into a function                        | WRITE
+          screen_funds          | Screen funds by yield. Returns those that match.             | READ
+          assert_shown          | Assert that a button is visible                              | READ
+          assert_fact           | Assert a fact                                                | EXECUTE
+          sql_query_show        | Show the text of a saved SQL query                           | READ
           """)
   void tellsLookAlikesApart(String name, String description, Category category) {
     Classification verdict =
@@ -319,7 +343,8 @@ class ClassifierTest {
           get_chart  | path          | {'description':'Where the figures are'}            | READ
           """)
   void aParameterCanAskForAChange(String name, String parameter, String schema, Category category) {
-    Classification verdict = withSchema(name, "{'properties':{'" + parameter + "':" + schema + "}}");
+    Classification verdict =
+        withSchema(name, "{'properties':{'" + parameter + "':" + schema + "}}");
     assertThat(verdict.category()).as(verdict.reason()).isEqualTo(category);
   }
 

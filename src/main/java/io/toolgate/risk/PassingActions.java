@@ -1,0 +1,86 @@
+package io.toolgate.risk;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a change that is mentioned in passing, by the words on both sides of its verb. */
+record PassingActions(Subject subject) {
+  private static final int OBJECT_REACH = 4;
+
+  @Nullable Verb find() {
+    Description description = subject.description();
+    for (List<String> words : description.sentences()) {
+      for (int i = 0; i < words.size(); i++) {
+        Verb verb = subject.vocabulary().inflectedVerbAt(words, i);
+        if (verb == null || verb.reads()) {
+          continue;
+        }
+        if (isChosen(words, verb) || (acts(words, verb) && !description.isNegated(words, i))) {
+          return verb;
+        }
+      }
+    }
+    return null;
+  }
+
+  private boolean acts(List<String> words, Verb verb) {
+    return actsOnResult(words, verb)
+        || ((leavesSomething(words, verb) || keepsUp(words, verb))
+            && !subject.terms(Term.FOR_THE_CALLER).occursIn(words.subList(0, verb.start())));
+  }
+
+  /** "Use action=reset", under a name that leaves open what the tool does. */
+  private boolean isChosen(List<String> words, Verb verb) {
+    Verb named = subject.verb();
+    return (named == null || named.strength() == Verb.REPORT_NOUN)
+        && (subject.tool().parameters().isEmpty()
+            || subject.parameter(Term.SELECTOR_PARAMETERS) != null)
+        && follows(words, verb.start(), Term.ACTION_HEADINGS)
+        && !verb.isInflected()
+        && (verb.strength() >= Verb.NEARLY_ALWAYS || is(Term.SWITCHED_VERBS, verb));
+  }
+
+  /** "Read a message, deleting it". */
+  private boolean actsOnResult(List<String> words, Verb verb) {
+    return verb.text().endsWith("ing")
+        && verb.strength() >= Verb.USUALLY
+        && subject.terms(Term.PRONOUNS).at(words, verb.end()) != null
+        && !subject.description().isLight(verb)
+        && !is(Term.REFORMING_VERBS, verb)
+        && !is(Term.ARRANGING_VERBS, verb);
+  }
+
+  /** "If needed, starts a server", "which may edit files". */
+  private boolean leavesSomething(List<String> words, Verb verb) {
+    boolean stated =
+        (verb.isInflected() && verb.text().endsWith("s"))
+            || (!verb.isInflected() && follows(words, verb.start(), Term.BEFORE_EFFECTS));
+    List<String> object =
+        words.subList(verb.end(), Math.min(words.size(), verb.end() + OBJECT_REACH));
+    Phrases.Match end = subject.terms(Term.HEAD_ENDS).find(object);
+    return stated
+        && is(Term.LEAVING_VERBS, verb)
+        && (verb.strength() >= Verb.NEARLY_ALWAYS || subject.description().hasObject(words, verb))
+        && subject
+            .terms(Term.LASTING_THINGS)
+            .occursIn(end == null ? object : object.subList(0, end.start()));
+  }
+
+  /** "Scan the notes to build or update the profile". */
+  private boolean keepsUp(List<String> words, Verb verb) {
+    int at = verb.start();
+    return subject.leadIs(Term.SURVEYING_VERBS)
+        && words.equals(subject.description().summary())
+        && is(Term.UPKEEP_VERBS, verb)
+        && (follows(words, at, Term.DIRECTIONS)
+            || (follows(words, at, Term.CONJUNCTIONS) && follows(words, at - 2, Term.DIRECTIONS)));
+  }
+
+  private boolean follows(List<String> words, int position, Term term) {
+    return position > 0 && subject.terms(term).contains(words.get(position - 1));
+  }
+
+  private boolean is(Term term, Verb verb) {
+    return subject.terms(term).contains(verb.base());
+  }
+}

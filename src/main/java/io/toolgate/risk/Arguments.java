@@ -2,6 +2,7 @@ package io.toolgate.risk;
 
 import static io.toolgate.risk.Categorisation.quote;
 
+import io.toolgate.policy.Category;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -35,6 +36,24 @@ record Arguments(Subject subject) {
     return worst;
   }
 
+  /** The parameter that chooses what the tool does, if all of its choices read. */
+  @Nullable String readingSelector() {
+    NameReader reader = new NameReader(subject.vocabulary());
+    return subject.tool().parameters().stream()
+        .filter(parameter -> subject.terms(Term.SELECTOR_PARAMETERS).isExactly(parameter.words()))
+        .filter(
+            parameter ->
+                !parameter.choices().isEmpty()
+                    && parameter.choices().stream()
+                        .map(choice -> reader.read(Words.ofName(choice)))
+                        .allMatch(
+                            choice ->
+                                choice != null && choice.verb().reads() && choice.doubt() == null))
+        .map(Tool.Parameter::name)
+        .findFirst()
+        .orElse(null);
+  }
+
   /** The actions of an audit log are what it is searched for. */
   private boolean filters(Tool.Parameter parameter) {
     return subject.verbIs(Term.LOOKUP_VERBS)
@@ -54,14 +73,23 @@ record Arguments(Subject subject) {
 
   private @Nullable Verb action(List<String> choice, boolean selects) {
     NameReader.Reading action = new NameReader(subject.vocabulary()).read(choice);
-    if (action == null || action.verb().reads()) {
+    if (action == null) {
+      // An action that is a verb of no known kind is not known to read.
+      String word = selects && !choice.isEmpty() ? choice.get(0) : "";
+      boolean acts = new UnknownVerbs(subject.vocabulary()).looksLikeVerb(word);
+      return acts ? new Verb(word, word, Category.OTHER, Verb.USUALLY, 0, 1) : null;
+    }
+    if (action.verb().reads()) {
       return null;
     }
     Verb verb = action.verb();
     boolean acts =
         selects
-            ? !action.tentative() || (verb.start() == 0 && is(Term.SELECTED_VERBS, verb.base()))
-            : verb.start() == 0 && is(Term.SWITCHED_VERBS, verb.base());
+            ? !action.tentative() || (verb.start() == 0 && !subject.surelyReads())
+            : verb.start() == 0
+                && (is(Term.SWITCHED_VERBS, verb.base())
+                    || (verb.strength() >= Verb.NEARLY_ALWAYS
+                        && !subject.verbIs(Term.LOOKUP_VERBS)));
     return acts ? verb : null;
   }
 
@@ -88,10 +116,17 @@ record Arguments(Subject subject) {
         && !Words.isPlural(words.get(first));
   }
 
-  /** A path, described as "Where to save the image". */
+  /** A screenshot's path, output_db_path, or one described as "Where to save the image". */
   private boolean namesOutput(Tool.Parameter parameter) {
     List<String> words = parameter.words();
     boolean path = subject.terms(Term.PATH_PARAMETERS).occursIn(words);
+    if (path
+        && (subject.verbIs(Term.CAPTURES)
+            || (words.size() > 1
+                && is(Term.OUTPUT_PREFIXES, words.get(0))
+                && !subject.surelyReads()))) {
+      return true;
+    }
     return (path || parameter.isSwitch() || words.contains("output"))
         && new Description(parameter.description(), subject.vocabulary()).states(Term.SAVING)
             != null;

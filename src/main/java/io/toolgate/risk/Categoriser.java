@@ -154,10 +154,11 @@ final class Categoriser {
   private boolean makesSomething(Verb lead) {
     List<String> summary = description.summary();
     List<String> object = summary.subList(lead.end(), Math.min(summary.size(), lead.end() + 2));
-    return (object.equals(List.of("a", "new"))
-            || (subject.leadIs(Term.ACTING_VERBS) && description.usesAsVerb(lead)))
-        && subject.inSummary(Term.LOOKUPS) == null
-        && subject.inSummary(Term.QUESTIONS) == null;
+    return object.equals(List.of("a", "new"))
+        || (subject.leadIs(Term.ACTING_VERBS)
+            && description.usesAsVerb(lead)
+            && subject.inSummary(Term.LOOKUPS) == null
+            && subject.inSummary(Term.QUESTIONS) == null);
   }
 
   private @Nullable Categorisation furtherAction(Categorisation sofar) {
@@ -191,7 +192,10 @@ final class Categoriser {
       return new Categorisation(
           EXECUTE, MEDIUM, "the description says " + quote(lead.text()) + " and " + quote(code));
     }
-    boolean open = sofar.category() == OTHER || subject.verbIs(Term.QUERYING_VERBS);
+    boolean open =
+        sofar.category() == OTHER
+            || (sofar.reads() && subject.verb() == null)
+            || subject.verbIs(Term.QUERYING_VERBS);
     for (Term term : List.of(Term.COMMAND_PARAMETERS, Term.STATEMENT_PARAMETERS)) {
       String parameter = open ? subject.parameter(term) : null;
       if (parameter != null) {

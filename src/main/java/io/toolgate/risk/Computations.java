@@ -42,18 +42,7 @@ record Computations(Subject subject) {
 
   /** build_dashboard_url, but not generate_upload_url or build_from_url. */
   private @Nullable String derives() {
-    Verb verb = subject.verb();
-    Verb lead = subject.description().lead();
-    // plot_bars, which says "Create a bar chart".
-    boolean draws =
-        lead != null
-            && lead.base().equals("create")
-            && (verb == null
-                ? subject.inName(Term.DRAWING_WORDS) != null
-                : verb.reads()
-                    && !subject.verbIs(Term.QUERYING_VERBS)
-                    && verb.strength() >= Verb.USUALLY);
-    if (!(draws || actionIs(Term.DERIVING_VERBS)) || !keepsNothing(withoutSources())) {
+    if (!actionIs(Term.DERIVING_VERBS) || !keepsNothing(withoutSources())) {
       return null;
     }
     boolean named = subject.verbIs(Term.DERIVING_VERBS);
@@ -65,8 +54,8 @@ record Computations(Subject subject) {
       boolean address = value != null && subject.terms(Term.URL_PARAMETERS).contains(value.text());
       if (value == null
           || value.start() > OBJECT_REACH
-          || !(draws || subject.leadIs(Term.DERIVING_VERBS))
-          || ((named || draws) && address)) {
+          || !subject.leadIs(Term.DERIVING_VERBS)
+          || (named && address)) {
         return null;
       }
     }

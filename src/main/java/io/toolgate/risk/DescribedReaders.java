@@ -1,6 +1,7 @@
 package io.toolgate.risk;
 
 import static io.toolgate.risk.Categorisation.opensWith;
+import static io.toolgate.risk.Categorisation.quote;
 import static io.toolgate.risk.Categorisation.says;
 
 import io.toolgate.policy.Category;
@@ -20,9 +21,8 @@ record DescribedReaders(Subject subject) {
     return Stream.<Supplier<@Nullable String>>of(
             this::byOpening,
             this::byAsking,
-            this::byAdvising,
+            this::byChoices,
             this::byFacts,
-            this::byFiltering,
             this::byPromise,
             this::byUnspacedVerb)
         .map(Supplier::get)
@@ -31,27 +31,11 @@ record DescribedReaders(Subject subject) {
         .orElse(null);
   }
 
-  /** A name without a verb, described as "Computes the area" or "Status of the cluster". */
+  /** A name without a verb, described as "Computes the area". */
   private @Nullable String byOpening() {
-    if (mayAct()) {
-      return null;
-    }
-    Verb verb = subject.verb();
     Verb lead = subject.description().lead();
-    if (lead == null) {
-      Verb report = subject.description().openingReport();
-      return report == null || (verb != null && !mayBeNoun(verb)) ? null : opensWith(report);
-    }
-    return verb == null && lead.reads() && subject.description().usesAsVerb(lead)
-        ? opensWith(lead)
-        : null;
-  }
-
-  /** As "order" may, and "install" in install_guide. */
-  private boolean mayBeNoun(Verb verb) {
-    return subject.nameEndsIn(Term.GUIDES)
-        ? subject.verbIs(Term.TAUGHT_VERBS) || verb.strength() == Verb.OFTEN_NOUN
-        : verb.strength() == Verb.OFTEN_NOUN && !subject.description().summary().contains("to");
+    boolean reads = lead != null && lead.reads() && subject.description().usesAsVerb(lead);
+    return lead != null && reads && subject.verb() == null && !mayAct() ? opensWith(lead) : null;
   }
 
   /** acme_play_reviews, which says "Get reviews", and forum_post, which says "Get a post". */
@@ -76,24 +60,36 @@ record DescribedReaders(Subject subject) {
                     subject.name().subList(verb.start(), verb.end() + 1))
                 > 0;
     boolean newThings = verb.base().equals("new") && namesThings();
-    return (compound || newThings || (verb.start() > 0 && (inside || object)))
-            && verb.strength() <= Verb.USUALLY
-            && !verb.isGrave()
-            && !subject.verbIs(Term.PLAIN_CHANGES)
+    boolean noun = compound || newThings || (verb.start() > 0 && (inside || object));
+    return (noun || asksForFacts())
             && subject.leadIs(Term.ASKING_VERBS)
+            && verb.strength() <= Verb.USUALLY
+            && !subject.namesPlainChange()
             && (!subject.description().summary().contains("new") || newThings)
         ? opensWith(lead)
         : null;
   }
 
-  /** rebalance_portfolio, which says "Calculate the trades that would rebalance it". */
-  private @Nullable String byAdvising() {
+  /** "Get a lock" may take one, but "Get the status" and "List locks" take nothing. */
+  private boolean asksForFacts() {
+    List<String> head = subject.description().head();
+    return !subject.verbIs(Term.VAGUE_VERBS)
+        && (subject.terms(Term.FACTS).occursIn(head)
+            || head.contains("current")
+            || head.contains("historical"))
+        && !subject.furtherActions().mayOrderChange();
+  }
+
+  /** manage_boards, whose only actions are get and list. */
+  private @Nullable String byChoices() {
     Verb lead = subject.description().lead();
-    return lead != null
-            && subject.verbIs(Term.IMPROVING_VERBS)
-            && subject.leadIs(Term.ADVISING_VERBS)
-        ? opensWith(lead)
-        : null;
+    boolean open =
+        (subject.nameIsOpen() || subject.verbIs(Term.VAGUE_VERBS))
+            && (lead == null || lead.reads() || subject.leadIs(Term.VAGUE_VERBS))
+            && !subject.namesPlainChange()
+            && !mayAct();
+    String selector = open ? new Arguments(subject).readingSelector() : null;
+    return selector == null ? null : "the parameter " + quote(selector) + " only offers to read";
   }
 
   /** "Protocol hierarchy and endpoint stats": facts, and no word that could be an action. */
@@ -160,7 +156,7 @@ record DescribedReaders(Subject subject) {
     List<String> head = description.head();
     if (subject.verb() != null
         || head.isEmpty()
-        || !(description.opensWithNoun() || opensWithOwnPlural())
+        || !description.opensWithNoun()
         || head.contains("tool")
         || subject.parameter(Term.SELECTOR_PARAMETERS) != null) {
       return null;
@@ -176,12 +172,6 @@ record DescribedReaders(Subject subject) {
         : null;
   }
 
-  /** A name has its verb in the base form, so "Awards" is a noun in team_awards. */
-  private boolean opensWithOwnPlural() {
-    String first = subject.description().summary().get(0);
-    return Words.isPlural(first) && subject.name().contains(first);
-  }
-
   private boolean namesThings() {
     List<String> name = subject.name();
     return !name.isEmpty() && Words.isPlural(name.get(name.size() - 1));
@@ -193,27 +183,20 @@ record DescribedReaders(Subject subject) {
     return next != null && next.reads() && !subject.terms(Term.FOLLOW_UPS).contains(next.base());
   }
 
-  /** "Screen funds by yield. Returns the funds matching the filters." */
-  private @Nullable String byFiltering() {
-    Description description = subject.description();
-    Verb next = description.nextLead();
-    if (subject.verb() != null || description.lead() != null || next == null || mayAct()) {
-      return null;
-    }
-    Phrases.Match found = subject.terms(Term.SEARCH_RESULTS).find(description.sentences().get(1));
-    return next.reads()
-            && found != null
-            && !subject.furtherActions().mayOrderChange()
-            && !namesAction()
-        ? says(found.text())
-        : null;
-  }
-
   /** A verb that often only works something out, and a sentence that says so. */
   private @Nullable String byPromise() {
     Description description = subject.description();
     String promise = description.promise();
     Verb lead = description.lead();
+    // "Compute the plan without writing it" outweighs a name that says annotate_plan.
+    String harmless = subject.inSummary(Term.WITHOUT_EFFECT);
+    if (harmless != null
+        && lead != null
+        && lead.reads()
+        && !subject.leadIs(Term.PROSE_VERBS)
+        && !subject.namesPlainChange()) {
+      return says(harmless);
+    }
     return promise != null
             && (subject.nameIsOpen() || subject.verbIs(Term.OPEN_VERBS))
             && (lead == null

@@ -69,7 +69,7 @@ final class Description {
     // A label, as in "Jira: create an issue" or "[Beta] List users", is not the summary.
     // Nor is advice on when to call the tool.
     for (int i = 0; i < MAX_PASSED_OVER && sentences.size() > 1; i++) {
-      if (!((i == 0 && isLabel(sentences.get(0))) || isAdvice(sentences.get(0)))) {
+      if (!((i < 2 && isLabel(sentences.get(0))) || isAdvice(sentences.get(0)))) {
         break;
       }
       sentences.remove(0);
@@ -172,7 +172,7 @@ final class Description {
     }
     // Neither "Run a script to search" nor "Perform operations (search, update)" is a search.
     List<String> before = object.subList(0, lookup.start());
-    return Stream.of(Term.CODE_OBJECTS, Term.PURPOSES, Term.SELECTOR_PARAMETERS)
+    return Stream.of(Term.CODE_OBJECTS, Term.PURPOSES, Term.SELECTOR_PARAMETERS, Term.PREPOSITIONS)
         .noneMatch(term -> vocabulary.get(term).occursIn(before));
   }
 
@@ -244,21 +244,6 @@ final class Description {
     return null;
   }
 
-  /** The kind of report that it opens with: "Status of the cluster", "Daily totals for a user". */
-  @Nullable Verb openingReport() {
-    List<String> words = summary();
-    UnknownVerbs unknown = new UnknownVerbs(vocabulary);
-    for (int i = 0; i < words.size() && unknown.isNoVerb(words.get(i)); i++) {
-      Verb noun = vocabulary.verbAt(words, i);
-      if (noun != null
-          && noun.strength() == Verb.REPORT_NOUN
-          && vocabulary.get(Term.SCOPED_BY).at(words, noun.end()) != null) {
-        return noun;
-      }
-    }
-    return null;
-  }
-
   /** Whether the opening word is inflected or has an object, as a noun would not. */
   boolean usesAsVerb(Verb lead) {
     List<String> words = summary();
@@ -290,8 +275,10 @@ final class Description {
     }
     String next = words.get(verb.end());
     return vocabulary.namesState(verb, words)
+        || next.equals("of")
         || (verb.strength() == Verb.OFTEN_NOUN
-            && (next.equals("of") || (verb.isInflected() && List.of("for", "by").contains(next))))
+            && verb.isInflected()
+            && List.of("for", "by").contains(next))
         || (next.equals("or")
             && OPENING_LIST.matcher(opening).lookingAt()
             && !verb.isInflected()
@@ -301,7 +288,9 @@ final class Description {
   /** Praise or a product's name may come first: "A fast Acme tool for listing users". */
   private int afterIntroduction(List<String> words) {
     for (int i = 0; i < Math.min(words.size() - 1, LOOKUP_REACH); i++) {
-      if (vocabulary.inflectedVerbAt(words, i) != null) {
+      // The "use" of "Use this as the first tool to list users" is the caller's.
+      boolean advises = i == 0 && words.get(0).equals("use") && words.get(1).equals("this");
+      if (!advises && vocabulary.inflectedVerbAt(words, i) != null) {
         break;
       }
       if (vocabulary.get(Term.SELF_NAMES).contains(words.get(i)) && !Words.isPlural(words.get(i))) {

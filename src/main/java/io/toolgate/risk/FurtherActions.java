@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the changes that a description states after its opening verb. */
-record FurtherActions(Description description, Vocabulary vocabulary) {
+record FurtherActions(Description description, Vocabulary vocabulary, boolean surelyReads) {
   private static final int OBJECT_REACH = 3;
 
   /** Whether a word of the summary may order a change, as "reset" in "Status and reset" does. */
@@ -58,13 +58,19 @@ record FurtherActions(Description description, Vocabulary vocabulary) {
           description.isLight(verb)
               && !(joinedToLead && vocabulary.get(Term.HANDING_VERBS).contains(verb.base()))
               && !vocabulary.get(Term.SENDING_VERBS).contains(verb.base());
-      if (verb.reads() || onResult || light || description.isNegated(words, i)) {
+      // In "steps for setting up or updating it" the verb is not joined to the lead.
+      boolean topic =
+          verb.text().endsWith("ing")
+              && lead != null
+              && !lead.text().endsWith("ing")
+              && words.subList(0, i).contains("for");
+      if (verb.reads() || onResult || light || topic || description.isNegated(words, i)) {
         continue;
       }
       boolean acts =
           joinedToLead
               || ((takesObject(words, verb) || parallels(verb, lead, words))
-                  && !continuesPurpose(words, i, leadEnd, verb));
+                  && !continuesPurpose(words, i, leadEnd));
       if (acts && (worst == null || Harm.rank(verb.category()) > Harm.rank(worst.category()))) {
         worst = verb;
       }
@@ -101,7 +107,7 @@ record FurtherActions(Description description, Vocabulary vocabulary) {
   }
 
   /** Whether the conjunction joins things that the caller can go on to do with other tools. */
-  private boolean continuesPurpose(List<String> words, int conjunction, int leadEnd, Verb verb) {
+  private boolean continuesPurpose(List<String> words, int conjunction, int leadEnd) {
     int at = conjunction - 1;
     while (at > leadEnd && vocabulary.inflectedVerbAt(words, at) != null) {
       at--;
@@ -110,7 +116,7 @@ record FurtherActions(Description description, Vocabulary vocabulary) {
         && at < conjunction - 1
         && vocabulary.get(Term.PURPOSES).contains(words.get(at))
         // In "Search for mail and delete it" the word leads to an object.
-        && (!words.get(at).equals("for") || verb.text().endsWith("ing"));
+        && !words.get(at).equals("for");
   }
 
   /**
@@ -175,7 +181,10 @@ record FurtherActions(Description description, Vocabulary vocabulary) {
         && (stores(verb)
             || ((verb.strength() >= Verb.NEARLY_ALWAYS
                     || vocabulary.get(Term.EFFECT_VERBS).contains(verb.base()))
-                && (description.hasObject(words, verb) || hasSubject(words, verb))));
+                && (description.hasObject(words, verb)
+                    || hasSubject(words, verb)
+                    || (!surelyReads
+                        && vocabulary.get(Term.PLAIN_CHANGES).contains(verb.base())))));
   }
 
   /** "This modifies records". */

@@ -128,10 +128,6 @@ record HiddenReaders(Subject subject) {
         || !(verb == null || verb.reads() || subject.verbIs(Term.TESTING_VERBS))) {
       return null;
     }
-    Verb lead = subject.description().lead();
-    if (lead != null && lead.base().equals("verify") && !subject.mentions(Term.CONFIRMED_THINGS)) {
-      return "nothing says that it marks what it verifies";
-    }
     String harmless = subject.inSummary(Term.WITHOUT_EFFECT);
     String found = harmless == null ? subject.inSummary(Term.TESTED_THINGS) : harmless;
     return found == null ? null : says(found);

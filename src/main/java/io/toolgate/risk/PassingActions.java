@@ -1,5 +1,6 @@
 package io.toolgate.risk;
 
+import io.toolgate.policy.Category;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +25,8 @@ record PassingActions(Subject subject) {
   }
 
   private boolean acts(List<String> words, Verb verb) {
-    return actsOnResult(words, verb)
-        || ((leavesSomething(words, verb) || keepsUp(words, verb))
-            && !subject.terms(Term.FOR_THE_CALLER).occursIn(words.subList(0, verb.start())));
+    return (actsOnResult(words, verb) || leavesSomething(words, verb) || keepsUp(words, verb))
+        && !subject.terms(Term.FOR_THE_CALLER).occursIn(words.subList(0, verb.start()));
   }
 
   /** "Use action=reset", under a name that leaves open what the tool does. */
@@ -58,12 +58,12 @@ record PassingActions(Subject subject) {
     List<String> object =
         words.subList(verb.end(), Math.min(words.size(), verb.end() + OBJECT_REACH));
     Phrases.Match end = subject.terms(Term.HEAD_ENDS).find(object);
+    List<String> thing = end == null ? object : object.subList(0, end.start());
+    boolean startsNew = verb.category() == Category.EXECUTE && thing.contains("new");
     return stated
         && is(Term.LEAVING_VERBS, verb)
         && (verb.strength() >= Verb.NEARLY_ALWAYS || subject.description().hasObject(words, verb))
-        && subject
-            .terms(Term.LASTING_THINGS)
-            .occursIn(end == null ? object : object.subList(0, end.start()));
+        && (startsNew || subject.terms(Term.LASTING_THINGS).occursIn(thing));
   }
 
   /** "Scan the notes to build or update the profile". */

@@ -19,9 +19,9 @@ record SideEffects(Subject subject) {
 
   private @Nullable Categorisation write() {
     // A tool without a schema may list its parameters in prose.
-    for (Term term : List.of(Term.STATED_CHANGES, Term.OUTPUT_PARAMETERS)) {
+    for (Term term : List.of(Term.STATED_CHANGES, Term.OUTPUT_PARAMETERS, Term.HINTED_CHANGES)) {
       String saves = subject.description().states(term);
-      if (saves != null) {
+      if (saves != null && !(term == Term.HINTED_CHANGES && subject.surelyReads())) {
         return described(WRITE, saves);
       }
     }

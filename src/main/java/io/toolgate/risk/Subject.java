@@ -32,9 +32,17 @@ record Subject(
   boolean nameIsOpen() {
     return reading == null
         || reading.verb().reads()
-        || ((reading.tentative() || qualifiesReport(reading.verb()))
-            && !reading.verb().isGrave()
-            && !verbIs(Term.PLAIN_CHANGES));
+        || ((reading.tentative() || qualifiesReport(reading.verb())) && !namesPlainChange());
+  }
+
+  /** Whether the name orders a change that no description can explain away. */
+  boolean namesPlainChange() {
+    return reading != null && (reading.verb().isGrave() || verbIs(Term.PLAIN_CHANGES));
+  }
+
+  /** Whether it takes plain words to overturn the name, as for get and list but not for analyze. */
+  boolean surelyReads() {
+    return verbIs(Term.SURE_LOOKUPS) || description.promise() != null;
   }
 
   /** As "triage" does in incident_triage_summary, and "sync" in sync_status: "Current state". */
@@ -55,7 +63,7 @@ record Subject(
   }
 
   FurtherActions furtherActions() {
-    return new FurtherActions(description, vocabulary);
+    return new FurtherActions(description, vocabulary, surelyReads());
   }
 
   Phrases terms(Term term) {

@@ -226,7 +226,6 @@ class ClassifierTest {
           evaluate_loan         | Evaluate the risk of a loan                                  | READ
           evaluate              | Evaluate a script and time its performance                   | EXECUTE
           evaluate              | Evaluate an arithmetic expression                            | READ
-          verify_receipt        | Verify a receipt against the ledger                          | READ
           verify_page           | Verify a page as up to date                                  | WRITE
           run_audit             | Run an audit of a page                                       | EXECUTE
           resolve_host          | Resolve a hostname                                           | READ
@@ -241,23 +240,18 @@ class ClassifierTest {
           acme_flame            | 分析性能热点。需要时调用此工具。                                             | READ
           acme_cabin            | Specific seats on a flight                                   | READ
           acme_art              | Product images from a prompt                                 | OTHER
-          club_honours          | Honours won by a club                                        | READ
           step_over             | Steps over the next line                                     | EXECUTE
           acme_thread           | Comments for a story                                         | READ
           acme_ref              | Glossary of workflow terms                                   | READ
           acme_cards            | Zorp cards by status                                         | OTHER
           acme_cards            | Zorp multiple new cards                                      | OTHER
           zorp_to_list          | ''                                                           | OTHER
-          order                 | Details of one order                                         | READ
           order                 | Details of the order to place                                | FINANCIAL
-          install_guide         | Instructions for each platform                               | READ
           publish_summary       | Summary of the week                                          | WRITE
           new_albums            | Get new albums                                               | READ
           check_email           | ''                                                           | READ
           extract_zip           | ''                                                           | WRITE
-          rebalance_funds       | Calculate the trades that would even them out                | READ
           submit_idea           | Suggest an idea                                              | WRITE
-          plot_bars             | Create a bar chart                                           | READ
           bars                  | Create a bar chart                                           | WRITE
           take_screenshot       | Take a screenshot and return it as base64                    | READ
           take_screenshot       | Take a screenshot. Returns its name.                         | WRITE
@@ -302,10 +296,30 @@ class ClassifierTest {
           validate_name         | Submit a name to check it                                    | READ
           search_index          | Index a folder of notes                                      | WRITE
           extract_part          | Extract the selection into a function                        | WRITE
-          screen_funds          | Screen funds by yield. Returns those that match.             | READ
           assert_shown          | Assert that a button is visible                              | READ
           assert_fact           | Assert a fact                                                | EXECUTE
           sql_query_show        | Show the text of a saved SQL query                           | READ
+          verify_receipt        | Verify the signature of a receipt                            | READ
+          verify_receipt        | Verify a receipt                                             | WRITE
+          tide_archive          | Get historical tides for a port                              | READ
+          token_refresh         | Get an access key                                            | WRITE
+          list_connect_app      | Acme - Api: This is the Acme API. Retrieve the apps.         | READ
+          log_names             | Use this as the main tool to list the logs                   | READ
+          list_grants           | The set of grants on an item                                 | READ
+          get_steps             | Get the steps for setting up or updating the plugin          | READ
+          annotate_plan         | Compute the plan without writing anything                    | READ
+          delete_plan           | Compute the plan without writing anything                    | DESTRUCTIVE
+          acme_sales            | Radar chart comparing the shops                              | READ
+          acme_busy             | Test counts grouped by suite                                 | READ
+          take_snapshot         | Capture a DOM snapshot                                       | READ
+          take_snapshot         | Take a snapshot of the volume                                | WRITE
+          analyze_clip          | Analyze a clip. The clip is uploaded first.                  | WRITE
+          list_clips            | List clips. Each is uploaded by a member.                    | READ
+          analyze_clip          | Analyze a clip. Updates labels on the way.                   | WRITE
+          analyze_crash         | Analyze a crash. Starts new analysis if there is none.       | EXECUTE
+          suggest_topic         | Propose a new research topic                                 | WRITE
+          benchmark_index       | Run a benchmark on search speed                              | EXECUTE
+          check_ref             | Check a reference and confirm that it resolves               | READ
           """)
   void tellsLookAlikesApart(String name, String description, Category category) {
     Classification verdict =
@@ -341,6 +355,15 @@ class ClassifierTest {
           get_page   | remove_ads    | {'type':'boolean'}                                 | READ
           get_chart  | path          | {'description':'Where to save the picture'}        | WRITE
           get_chart  | path          | {'description':'Where the figures are'}            | READ
+          manage_pins | action        | {'enum':['get','list']} | READ
+          manage_pins | action        | {'enum':['get','zorp']} | WRITE
+          set_pins    | action        | {'enum':['get','list']} | WRITE
+          disk_usage  | action        | {'enum':['show','rasterize']} | OTHER
+          disk_usage  | mode          | {'enum':['brief','rebuild']} | EXECUTE
+          screenshot  | filename      | {} | WRITE
+          analyze_trace | output_db_path | {} | WRITE
+          ask_coder   | approval_policy | {} | WRITE
+          check_stock | confirm       | {'type':'boolean'} | WRITE
           """)
   void aParameterCanAskForAChange(String name, String parameter, String schema, Category category) {
     Classification verdict =

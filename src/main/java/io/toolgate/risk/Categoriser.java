@@ -37,7 +37,7 @@ final class Categoriser {
       finding = finding.overruledBy(new Categorisation(READ, MEDIUM, harmless));
     }
     finding = raise(finding, furtherAction(finding));
-    finding = raise(finding, new Arguments(subject).selectableAction());
+    finding = raise(finding, new ParameterActions(subject).selectableAction());
     finding = raise(finding, isChange(finding) ? null : new SideEffects(subject).find());
     finding = raise(finding, callersCode(finding));
     finding = raise(finding, irreversible(finding));

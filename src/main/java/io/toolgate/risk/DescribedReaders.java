@@ -88,7 +88,7 @@ record DescribedReaders(Subject subject) {
             && (lead == null || lead.reads() || subject.leadIs(Term.VAGUE_VERBS))
             && !subject.namesPlainChange()
             && !mayAct();
-    String selector = open ? new Arguments(subject).readingSelector() : null;
+    String selector = open ? new ParameterActions(subject).readingSelector() : null;
     return selector == null ? null : "the parameter " + quote(selector) + " only offers to read";
   }
 

@@ -25,7 +25,7 @@ record SideEffects(Subject subject) {
         return described(WRITE, saves);
       }
     }
-    String parameter = new Arguments(subject).changing();
+    String parameter = new ParameterActions(subject).changing();
     if (parameter != null) {
       return takes(WRITE, parameter);
     }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the changes that a tool's parameters let its caller ask for. */
-record Arguments(Subject subject) {
+record ParameterActions(Subject subject) {
   private static final Pattern ITEM_END = Pattern.compile("[,|:;/(\\n]|\\bor\\b");
 
   /** One tool may hold many actions behind a parameter. It is as harmful as the worst. */

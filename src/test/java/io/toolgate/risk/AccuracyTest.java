@@ -13,7 +13,6 @@ import io.toolgate.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,21 +104,16 @@ class AccuracyTest {
 
   @Test
   void meetsTheTargetsOnTheTuningSample() throws IOException {
-    List<LabelledTool> all = LabelledTool.sampled("readers.tsv", "");
+    List<LabelledTool> all = LabelledTool.sampled("readers.tsv");
     writeTable("tuning-sample", all, Set.of());
     Score.of(all).meetsTargets("whole definitions");
   }
 
-  /** The rules have since been tuned on these servers, so they guard them and measure nothing. */
+  /** The rules were tuned on these servers, so they guard the rules and measure nothing. */
   @Test
-  void getsNoWorseOnTheHeldOutServers() throws IOException {
-    List<LabelledTool> all = new ArrayList<>();
-    for (String part : List.of("first", "second", "rest")) {
-      List<LabelledTool> tools = LabelledTool.sampled("readers-held-out.tsv", part);
-      writeTable("held-out-" + part, tools, Set.of());
-      all.addAll(tools);
-    }
-    writeTable("held-out-all", all, Set.of());
+  void getsNoWorseOnWholeServers() throws IOException {
+    List<LabelledTool> all = LabelledTool.sampled("readers-whole-servers.tsv");
+    writeTable("whole-servers", all, Set.of());
     Score score = Score.of(all);
     assertThat(score.readsFound()).isGreaterThanOrEqualTo(1300);
     assertThat(score.writesCalledRead()).isLessThanOrEqualTo(2);

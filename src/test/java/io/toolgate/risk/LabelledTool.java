@@ -75,9 +75,9 @@ record LabelledTool(String server, ObjectNode definition, Category label) {
   }
 
   /** Labelled by a model. Those that it found unclear are left out. */
-  static List<LabelledTool> sampled(String file, String part) throws IOException {
+  static List<LabelledTool> sampled(String file) throws IOException {
     return RealServers.labelledIn(file).stream()
-        .filter(row -> row.part().equals(part) && !row.labels().equals("unclear"))
+        .filter(row -> !row.labels().equals("unclear"))
         .map(
             row ->
                 of(

@@ -15,8 +15,8 @@ import java.util.zip.GZIPInputStream;
 
 /** The tool lists of public servers, which are not in this repository. */
 public final class RealServers {
-  /** A line of a file of labels. The part of the sample is empty if the file has no parts. */
-  record Labelled(String server, JsonValue tool, String labels, String part) {}
+  /** A line of a file of labels. */
+  record Labelled(String server, JsonValue tool, String labels) {}
 
   private RealServers() {}
 
@@ -41,13 +41,7 @@ public final class RealServers {
     return Files.readAllLines(Path.of("src/test/resources/risk", file)).stream()
         .filter(line -> !line.startsWith("#"))
         .map(line -> line.split("\t", -1))
-        .map(
-            cells ->
-                new Labelled(
-                    cells[0],
-                    named(servers.get(cells[0]), cells[1]),
-                    cells[2],
-                    cells.length > 3 ? cells[3] : ""))
+        .map(cells -> new Labelled(cells[0], named(servers.get(cells[0]), cells[1]), cells[2]))
         .toList();
   }
 

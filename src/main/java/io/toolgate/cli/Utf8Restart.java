@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.toolgate.files.SystemLocale;
+import io.toolgate.nativeimage.NativeImage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
@@ -38,7 +39,7 @@ final class Utf8Restart {
               .map(first -> first.onExit().thenRun(() -> System.exit(1)));
       return Arrays.stream(args).map(arg -> URLDecoder.decode(arg, UTF_8)).toArray(String[]::new);
     }
-    boolean isJar = System.getProperty("org.graalvm.nativeimage.imagecode") == null;
+    boolean isJar = !NativeImage.isRunning();
     if (isJar && SystemLocale.isAscii() && Files.isDirectory(SELF) && needsUtf8(args)) {
       restart(args);
     }

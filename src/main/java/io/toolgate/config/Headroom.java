@@ -3,6 +3,7 @@ package io.toolgate.config;
 import io.toolgate.document.InvalidFileException;
 import io.toolgate.document.Node;
 import io.toolgate.document.Position;
+import io.toolgate.nativeimage.NativeImage;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,7 @@ final class Headroom {
 
   private void require(Path file, long bytesOnJvm) {
     // A native image's references are twice as wide.
-    boolean wide = System.getProperty("org.graalvm.nativeimage.imagecode") != null;
+    boolean wide = NativeImage.isRunning();
     long needed = wide ? bytesOnJvm * 3 / 2 : bytesOnJvm;
     lastNeeded = needed;
     // Reading a small file takes less than a call does, and a revocation must not wait.

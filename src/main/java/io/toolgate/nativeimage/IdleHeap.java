@@ -41,7 +41,7 @@ public final class IdleHeap {
 
   /** Does nothing in a JVM, which has options of its own for this. */
   public static void watch(Vertx vertx) {
-    if (VmOptions.isNative()) {
+    if (NativeImage.isRunning()) {
       Runtime runtime = Runtime.getRuntime();
       var heap =
           new IdleHeap(

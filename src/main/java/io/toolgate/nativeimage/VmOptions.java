@@ -24,17 +24,13 @@ public final class VmOptions {
 
   private VmOptions() {}
 
-  static boolean isNative() {
-    return "runtime".equals(System.getProperty("org.graalvm.nativeimage.imagecode"));
-  }
-
   /**
    * In the native binary, applies the options and returns the other arguments.
    *
    * @throws IllegalArgumentException if heap sizes contradict each other
    */
   public static String[] consume(String[] args) {
-    if (!isNative()) {
+    if (!NativeImage.isRunning()) {
       return args;
     }
     Map<String, Long> heapSizes = new LinkedHashMap<>();

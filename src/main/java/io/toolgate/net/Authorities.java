@@ -2,6 +2,7 @@ package io.toolgate.net;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.toolgate.nativeimage.NativeImage;
 import io.toolgate.text.Failures;
 import java.io.ByteArrayInputStream;
 import java.io.File;
@@ -62,7 +63,7 @@ final class Authorities {
       }
       // In the native binary Java's own are those of the machine that built it: a last resort.
       if (trusted.isEmpty()
-          || System.getProperty("org.graalvm.nativeimage.imagecode") == null
+          || !NativeImage.isRunning()
           || System.getProperty("javax.net.ssl.trustStore") != null) {
         trusted.addAll(List.of(managerOf(null).getAcceptedIssuers()));
       }

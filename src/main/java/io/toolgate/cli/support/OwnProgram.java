@@ -1,5 +1,6 @@
 package io.toolgate.cli.support;
 
+import io.toolgate.nativeimage.NativeImage;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -13,7 +14,7 @@ public final class OwnProgram {
 
   /** The words that start this very toolgate, be it a binary, a jar or a class path. */
   public static List<String> words() {
-    if (System.getProperty("org.graalvm.nativeimage.imagecode") != null) {
+    if (NativeImage.isRunning()) {
       return List.of(ProcessHandle.current().info().command().orElse("toolgate"));
     }
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();

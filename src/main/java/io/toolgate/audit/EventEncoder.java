@@ -182,12 +182,13 @@ final class EventEncoder {
 
   private void decision(RecordBuffer out, DecisionEvent event, byte @Nullable [] digested) {
     SecretsSeen seen = event.evidence().secrets();
-    AuditMask mask = seen == null ? maskOf(event.server()) : maskOf(null).also(seen.also());
+    AuditMask general = maskOf(null);
+    AuditMask mask = seen == null ? maskOf(event.server()) : general.also(seen.also());
     out.field("call", event.call())
         .field("identity", clip(event.identity()))
-        .field("session", outside(event.session()))
+        .field("session", outside(event.session(), general))
         .field("server", clip(event.server()))
-        .field("method", outside(event.method()))
+        .field("method", outside(event.method(), general))
         .field("tool", outside(event.tool(), mask))
         .field("category", event.category() == null ? null : event.category().key())
         .field("outcome", event.outcome().label())

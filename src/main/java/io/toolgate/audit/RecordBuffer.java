@@ -1,6 +1,5 @@
 package io.toolgate.audit;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.toolgate.json.JsonValue;
@@ -91,14 +90,17 @@ final class RecordBuffer {
   }
 
   RecordBuffer string(String text) {
-    // Anything but a plain character, '?' for one beyond Latin-1 included, ends the quick copy.
-    byte[] latin = text.getBytes(ISO_8859_1);
+    put('"').reserve(text.length());
+    byte[] out = bytes;
+    int from = length;
     int at = 0;
-    while (at < latin.length && isPlain(latin[at]) && latin[at] != '?') {
-      at++;
+    for (; at < text.length(); at++) {
+      char next = text.charAt(at);
+      if (!isPlain(next)) {
+        break;
+      }
+      out[from + at] = (byte) next;
     }
-    put('"').reserve(at);
-    System.arraycopy(latin, 0, bytes, length, at);
     length += at;
     while (at < text.length()) {
       int point = text.codePointAt(at);

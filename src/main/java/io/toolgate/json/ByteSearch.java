@@ -59,11 +59,11 @@ public final class ByteSearch {
     long carried = 0;
     for (; at <= bytes.length - Long.BYTES; at += Long.BYTES) {
       long word = (long) WORDS.get(bytes, at);
-      long backslashes = marks(word, '\\');
+      long backslashes = ~others(word, '\\') & HIGH_BITS;
       long escaped = backslashes << Byte.SIZE | carried;
-      long unprintable = (~((word & ~HIGH_BITS) + ONES * (0x80 - ' ')) | word) & HIGH_BITS;
-      long usualLetters = (marks(word, 'n') | marks(word, 't')) & escaped;
-      long found = unprintable | (escaped ^ marks(word, '"') ^ usualLetters);
+      long printable = word + ONES * (0x80 - ' ');
+      long mustBeQuote = escaped & others(word, 'n') & others(word, 't');
+      long found = (~((mustBeQuote ^ others(word, '"')) & printable) | word) & HIGH_BITS;
       if (found != 0) {
         return at + first(found) - Long.bitCount(escaped & Long.lowestOneBit(found));
       }
@@ -91,6 +91,14 @@ public final class ByteSearch {
   /** Sets the high bit of each byte that is this ASCII character, and no other bit. */
   private static long marks(long word, int wanted) {
     return ~((((word & ~HIGH_BITS) ^ (ONES * wanted)) + ~HIGH_BITS) | word) & HIGH_BITS;
+  }
+
+  /**
+   * Sets the high bit of each byte that is not this character. It takes half the work of {@link
+   * #marks}, but holds only up to the first byte that is not ASCII.
+   */
+  private static long others(long word, int unwanted) {
+    return (word ^ (ONES * unwanted)) + ~HIGH_BITS;
   }
 
   private static int first(long marks) {

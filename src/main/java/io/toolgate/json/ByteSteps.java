@@ -63,6 +63,18 @@ final class ByteSteps {
     return at;
   }
 
+  /** The number, if it is only digits and fits a {@code long}; else -1. */
+  static long smallWhole(byte[] bytes, int start, int end) {
+    long whole = 0;
+    for (int at = start; at < end; at++) {
+      if (bytes[at] < '0' || bytes[at] > '9' || at - start == 18) {
+        return -1;
+      }
+      whole = 10 * whole + (bytes[at] - '0');
+    }
+    return whole;
+  }
+
   /** Decodes the string whose quotes lie at {@code start} and {@code end - 1}. */
   static String text(byte[] bytes, int start, int end) {
     int plainFrom = start + 1;

@@ -211,6 +211,10 @@ public final class JsonValue {
 
   /** The exact number; null for other types, and for an exponent beyond 32 bits. */
   public @Nullable BigDecimal asDecimal() {
+    long whole = ByteSteps.smallWhole(bytes, start, end);
+    if (whole >= 0) {
+      return BigDecimal.valueOf(whole);
+    }
     try {
       return isNumber() ? new BigDecimal(toString()) : null;
     } catch (NumberFormatException e) {

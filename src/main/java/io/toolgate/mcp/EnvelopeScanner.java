@@ -8,7 +8,6 @@ import io.toolgate.json.MalformedJsonException;
 import io.toolgate.json.StrictJson;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,10 +34,11 @@ public final class EnvelopeScanner {
           "isError");
 
   /** A client that ignores letter case would read another spelling of these past the filters. */
-  private static final List<String> EXACT_TOP_KEYS = List.of("id", "method", "result", "error");
+  private static final String[] EXACT_TOP_KEYS = {"id", "method", "result", "error"};
 
-  private static final List<String> EXACT_RESULT_KEYS =
-      List.of("tools", "prompts", "resources", "resourceTemplates", "tasks", "inputRequests");
+  private static final String[] EXACT_RESULT_KEYS = {
+    "tools", "prompts", "resources", "resourceTemplates", "tasks", "inputRequests"
+  };
 
   private static final int MAX_CAPTURE = 1100;
 

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param method empty for a response
  * @param params an empty object if there are none
+ * @param arguments a call's; an empty object if there are none
  * @param subject the tool or prompt name, URI or task id that the method acts on
  * @param revision what the message names in its {@code _meta}
  */
@@ -20,6 +21,7 @@ public record Message(
     @Nullable JsonValue id,
     String method,
     JsonValue params,
+    JsonValue arguments,
     @Nullable String subject,
     @Nullable String revision) {
   public enum Kind {
@@ -55,12 +57,6 @@ public record Message(
    */
   public boolean namesRevision() {
     return revision != null;
-  }
-
-  /** A call's arguments; an empty object if there are none. */
-  public JsonValue arguments() {
-    JsonValue arguments = params.get("arguments");
-    return arguments == null || arguments.isNull() ? JsonValue.EMPTY_OBJECT : arguments;
   }
 
   public @Nullable JsonValue progressToken() {

@@ -67,19 +67,18 @@ public final class MessageReader {
       if (result == error || params != null || (id == null && result)) {
         throw invalid(id, "a message needs a method, or else an id with either result or error");
       }
-      return new Message(
-          bytes, json, Message.Kind.RESPONSE, id, "", JsonValue.EMPTY_OBJECT, null, null);
+      JsonValue none = JsonValue.EMPTY_OBJECT;
+      return new Message(bytes, json, Message.Kind.RESPONSE, id, "", none, none, null, null);
     } else if (result || error) {
       throw invalid(id, "a message with a method cannot also have a result or an error");
     } else if (params != null && !params.isObject() && !params.isNull()) {
       throw invalid(id, "params must be an object");
     }
-    return call(
-        bytes,
-        json,
-        id,
-        methodName(method, id),
-        params == null || params.isNull() ? JsonValue.EMPTY_OBJECT : params);
+    return call(bytes, json, id, methodName(method, id), orEmpty(params));
+  }
+
+  private static JsonValue orEmpty(@Nullable JsonValue object) {
+    return object == null || object.isNull() ? JsonValue.EMPTY_OBJECT : object;
   }
 
   /** Without its id in the refusal, a client waits for an answer until its own timeout. */
@@ -124,11 +123,14 @@ public final class MessageReader {
       byte[] bytes, JsonValue json, @Nullable JsonValue id, String method, JsonValue params)
       throws MalformedMessageException {
     JsonValue meta;
+    JsonValue arguments;
     if (Methods.known(method) == null) {
       meta = params.get("_meta");
+      arguments = params.get("arguments");
     } else {
       @Nullable JsonValue[] values = PARAMS.read(params, id);
       meta = values[0];
+      arguments = values[1];
       checkStructures(values, id);
     }
     String revision = null;
@@ -150,7 +152,15 @@ public final class MessageReader {
     }
     Message.Kind kind = id == null ? Message.Kind.NOTIFICATION : Message.Kind.REQUEST;
     return new Message(
-        bytes, json, kind, id, method, params, subject(method, params, id), revision);
+        bytes,
+        json,
+        kind,
+        id,
+        method,
+        params,
+        orEmpty(arguments),
+        subject(method, params, id),
+        revision);
   }
 
   /** The parameters whose insides the policy reads: arguments, ref, notifications, capabilities. */

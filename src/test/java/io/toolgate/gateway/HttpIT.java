@@ -241,9 +241,10 @@ class HttpIT {
     assertThat(server.calledTools()).containsExactly("slow");
   }
 
-  @Test
-  void aClientThatAsksBeforeSendingIsToldToContinue() throws IOException {
-    String call = Messages.call(1, "a", "{}");
+  @ParameterizedTest
+  @ValueSource(ints = {1, 500_000})
+  void aClientThatAsksBeforeSendingIsToldToContinue(int size) throws IOException {
+    String call = Messages.call(1, "a", "{\"text\":\"" + "x".repeat(size) + "\"}");
     try (var connection = new RawConnection(endpoint)) {
       connection.beginPost(
           AUTHORIZATION, "Expect: 100-continue", "Content-Length: " + call.length());
@@ -251,6 +252,7 @@ class HttpIT {
       assertThat(connection.readHead()).startsWith("HTTP/1.1 100");
       assertThat(connection.write(call).readHead()).startsWith("HTTP/1.1 200");
     }
+    assertThat(server.calls()).map(Received::body).containsExactly(call);
   }
 
   @Test

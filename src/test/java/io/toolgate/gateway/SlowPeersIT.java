@@ -54,6 +54,20 @@ class SlowPeersIT {
   }
 
   @Test
+  void aLargeBodyThatStallsIsNotSentWhenItsRestComesAfterAll() throws IOException {
+    String call = Messages.call(1, "a", "{\"text\":\"" + "x".repeat(300_000) + "\"}");
+    try (var connection = connect()) {
+      connection.beginPost("Content-Length: " + call.length()).write(call.substring(0, 299_000));
+
+      assertThat(connection.readHead()).startsWith("HTTP/1.1 408");
+      connection.write(call.substring(299_000));
+      assertThat(connection.input().readAllBytes()).asString().doesNotContain("HTTP/1.1");
+    }
+    assertThat(deployment.gateway().metric("toolgate_buffered_bytes")).isZero();
+    assertThat(server.received()).isEmpty();
+  }
+
+  @Test
   void anIdleConnectionIsClosedWhileAnOlderQuietStreamStays() throws IOException {
     server.on("GET", (request, reply) -> reply.begin("text/event-stream"));
     Reply stream = deployment.agent("main").initialize().listen();

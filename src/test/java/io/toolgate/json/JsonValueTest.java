@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.toolgate.testing.Json;
+import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -28,6 +29,15 @@ class JsonValueTest {
     assertThat(value.at("list", "x")).isNull();
     assertThat(json("'1'").asDecimal()).isNull();
     assertThat(json("1e99999999999").asDecimal()).isNull();
+  }
+
+  @Test
+  void wholeNumbersAreExactOnBothSidesOfWhatALongHolds() {
+    for (int digits = 1; digits <= 22; digits++) {
+      for (String number : List.of("9".repeat(digits), "-" + "9".repeat(digits), "0", "10.0")) {
+        assertThat(json(number).asDecimal()).isEqualTo(new BigDecimal(number));
+      }
+    }
   }
 
   @Test

@@ -115,9 +115,9 @@ final class Endpoints implements Handler<HttpServerRequest> {
   }
 
   private HttpAgentReply reply(HttpServerRequest request, Consumer<AgentReply> whenOver) {
-    Duration patience = gateway.configuration().settings().requestReadTimeout().dividedBy(2);
+    Duration readTimeout = gateway.configuration().settings().requestReadTimeout();
     return new HttpAgentReply(
-        request, new Outflow.Rules(vertx, gateway.budget(), patience), whenOver);
+        request, new Outflow.Rules(vertx, gateway.budget(), readTimeout), whenOver);
   }
 
   private static @Nullable String serverIn(String path) {

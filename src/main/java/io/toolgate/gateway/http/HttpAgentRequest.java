@@ -50,6 +50,9 @@ final class HttpAgentRequest implements AgentRequest {
   private long reserved;
   private boolean paused;
 
+  /** Whether {@link #body} is complete, which its future would take a lock to say. */
+  private boolean settled;
+
   HttpAgentRequest(
       HttpServerRequest request, @Nullable String server, Settings settings, Pool pool) {
     this.request = request;
@@ -92,16 +95,12 @@ final class HttpAgentRequest implements AgentRequest {
   @Override
   public int smallBytes() {
     long body =
-        isRead()
+        settled
             ? size
             : declaredLength >= 0 || !method().equals(HttpMethod.POST)
                 ? declaredLength
                 : SMALL_BODY_BYTES;
     return headBytes + (int) Math.min(Math.max(0, body), SMALL_BODY_BYTES);
-  }
-
-  private boolean isRead() {
-    return body.future().isComplete();
   }
 
   @Override
@@ -198,7 +197,7 @@ final class HttpAgentRequest implements AgentRequest {
 
   private void append(Buffer chunk) {
     long needed = (long) size + chunk.length();
-    if (isRead()) {
+    if (settled) {
       return;
     } else if (needed > settings.maxRequestBytes()) {
       rejectAsTooLarge();
@@ -246,7 +245,7 @@ final class HttpAgentRequest implements AgentRequest {
     Handler<Void> granted =
         ignored -> {
           context.owner().cancelTimer(timer);
-          if (!isRead()) {
+          if (!settled) {
             then.run();
           }
         };
@@ -254,10 +253,11 @@ final class HttpAgentRequest implements AgentRequest {
   }
 
   private void complete() {
-    if (!isRead()) {
+    if (!settled) {
       if (share != null) {
         share.tryHold(size);
       }
+      settled = true;
       body.complete(size == bytes.length ? bytes : Arrays.copyOf(bytes, size));
     }
   }
@@ -267,15 +267,16 @@ final class HttpAgentRequest implements AgentRequest {
   }
 
   private void rejectAsBusy() {
-    if (!isRead()) {
+    if (!settled) {
       pool.countRefusal();
       reject(503, "the gateway is busy with other large requests; try again shortly");
     }
   }
 
   private void reject(int status, String reason) {
-    if (!isRead()) {
+    if (!settled) {
       bytes = new byte[0];
+      settled = true;
       body.fail(new RejectedException(status, reason));
     }
   }

@@ -24,10 +24,10 @@ final class Outflow {
   private static final int SLICE_BYTES = 128 * 1024;
 
   /**
-   * A response that makes no progress for {@code patience} is given up, if others wait for memory
-   * that it holds.
+   * A response that makes no progress for half of {@code readTimeout} is given up, if others wait
+   * for memory that it holds.
    */
-  record Rules(Vertx vertx, MemoryBudget budget, Duration patience) {}
+  record Rules(Vertx vertx, MemoryBudget budget, Duration readTimeout) {}
 
   private final HttpServerRequest request;
   private final Rules rules;
@@ -136,7 +136,7 @@ final class Outflow {
 
   private void watch() {
     progressed = false;
-    timer = rules.vertx.setTimer(Math.max(1, rules.patience.toMillis()), fired -> check());
+    timer = rules.vertx.setTimer(Math.max(1, rules.readTimeout.toMillis() / 2), fired -> check());
   }
 
   private void check() {

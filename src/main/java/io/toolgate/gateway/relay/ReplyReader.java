@@ -137,7 +137,7 @@ final class ReplyReader implements SseDecoder.Listener {
 
   void stop() {
     stopped = true;
-    forgetMessage();
+    held.clear();
   }
 
   @Override
@@ -153,7 +153,7 @@ final class ReplyReader implements SseDecoder.Listener {
       streaming = true;
       sink.largeBegins(scanner.envelope());
       List.copyOf(held.parts()).forEach(part -> stream(part, 0, part.length));
-      forgetMessage();
+      held.clear();
       stream(bytes, offset, length);
     } else if (held.size() + length > maxHeldBytes) {
       refuse(
@@ -178,7 +178,7 @@ final class ReplyReader implements SseDecoder.Listener {
       sink.largeEnds(scanner.envelope(), lines);
     } else if (scanner.isComplete()) {
       byte[] message = held.joined();
-      forgetMessage();
+      held.clear();
       sink.message(message, scanner.envelope(), lines);
     } else if (streaming) {
       sink.unreadable("the server's reply ended before its JSON did");
@@ -190,7 +190,7 @@ final class ReplyReader implements SseDecoder.Listener {
     if (stopped) {
       return;
     }
-    forgetMessage();
+    held.clear();
     fields.clear();
     scanner = new EnvelopeScanner();
     streaming = false;
@@ -218,10 +218,6 @@ final class ReplyReader implements SseDecoder.Listener {
   private void refuse(String reason) {
     stop();
     sink.unreadable(reason);
-  }
-
-  private void forgetMessage() {
-    held.clear();
   }
 
   private String fieldLines() {

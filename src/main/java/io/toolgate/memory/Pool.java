@@ -116,6 +116,8 @@ public final class Pool {
       waiting.remove(next);
       next.become(next.wanted, !next.fits(next.wanted));
       granted.add(next.whenGranted);
+      // It would keep its message in memory for as long as the share is.
+      next.whenGranted = () -> {};
     }
     return granted;
   }
@@ -124,6 +126,10 @@ public final class Pool {
   public final class Share {
     private final String owner;
     private final boolean lasting;
+
+    /** Its owner's account, while that counts it. */
+    private @Nullable Account charged;
+
     private long bytes;
     private long wanted;
     private Runnable whenGranted = () -> {};
@@ -150,7 +156,9 @@ public final class Pool {
         become(total, equals(overdrawn) && total > 0 && !fits(total));
         granted = mayFree ? admitWaiting() : List.of();
       }
-      granted.forEach(Runnable::run);
+      if (!granted.isEmpty()) {
+        granted.forEach(Runnable::run);
+      }
       return true;
     }
 
@@ -172,7 +180,7 @@ public final class Pool {
     }
 
     private Account account() {
-      return accounts.getOrDefault(owner, NOTHING);
+      return charged != null ? charged : accounts.getOrDefault(owner, NOTHING);
     }
 
     private long countedBytes() {
@@ -204,7 +212,9 @@ public final class Pool {
       }
       bytes = total;
       if (before != after) {
-        Account account = accounts.computeIfAbsent(owner, name -> new Account());
+        Account account =
+            charged != null ? charged : accounts.computeIfAbsent(owner, name -> new Account());
+        charged = after == 0 ? null : account;
         counted += after - before;
         approachTarget();
         account.held += after - before;

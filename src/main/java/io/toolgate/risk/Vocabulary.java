@@ -19,8 +19,10 @@ public final class Vocabulary {
   private static final int LONGEST_VERB = 3;
   private static final int LONGEST_WORD = 16;
 
-  // Not a holder class: a native build would initialise that, and carry the tables in its heap.
-  private static volatile @Nullable Vocabulary standard;
+  /** The native build makes it, so its thousands of objects cost no collection any time. */
+  private static final class Standard {
+    static final Vocabulary VOCABULARY = new Vocabulary();
+  }
 
   private final Map<String, Meaning> verbs = new HashMap<>();
   private final Map<Term, Phrases> terms = new EnumMap<>(Term.class);
@@ -36,12 +38,7 @@ public final class Vocabulary {
 
   /** The shipped vocabulary, loaded on first use. */
   public static Vocabulary standard() {
-    Vocabulary loaded = standard;
-    if (loaded == null) {
-      loaded = new Vocabulary();
-      standard = loaded;
-    }
-    return loaded;
+    return Standard.VOCABULARY;
   }
 
   /** One section of the terms. */

@@ -38,16 +38,16 @@ public record Offer(
     Map<String, List<JsonValue>> byName =
         new LinkedHashMap<>(earlier == null ? Map.of() : earlier.byName);
     byName.putAll(listed);
+    List<JsonValue> all = byName.values().stream().flatMap(List::stream).toList();
+    long bytes = all.stream().mapToLong(tool -> tool.length() + OVERHEAD_BYTES).sum();
+    return new Offer(byName, ListedNames.of(byName.keySet()), keyOf(all), bytes);
+  }
+
+  /** The key of the offer that has just these definitions, in this order. */
+  static String keyOf(Iterable<JsonValue> tools) {
     MessageDigest digest = Digests.newSha256();
-    long bytes = 0;
-    for (List<JsonValue> definitions : byName.values()) {
-      for (JsonValue tool : definitions) {
-        digest.update(tool.asByteBuffer());
-        bytes += tool.length() + OVERHEAD_BYTES;
-      }
-    }
-    return new Offer(
-        byName, ListedNames.of(byName.keySet()), HexFormat.of().formatHex(digest.digest()), bytes);
+    tools.forEach(tool -> digest.update(tool.asByteBuffer()));
+    return HexFormat.of().formatHex(digest.digest());
   }
 
   /** None if the tool is not offered. */

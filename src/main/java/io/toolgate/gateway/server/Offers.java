@@ -94,7 +94,18 @@ public final class Offers {
   /** Takes in a list that an agent asked for. It reads the whole list, so not on an event loop. */
   public Offer observe(
       ConnectionKey connection, Iterable<JsonValue> tools, boolean whole, long askedAt) {
-    return keep(connection, Offer.of(tools, whole ? null : current(connection)), whole, askedAt);
+    Offer offer = whole ? ofWhole(tools) : Offer.of(tools, current(connection));
+    return keep(connection, offer, whole, askedAt);
+  }
+
+  /** Most lists are the same as an earlier one, and need not be taken apart again. */
+  private Offer ofWhole(Iterable<JsonValue> tools) {
+    Offer known = withKey(Offer.keyOf(tools));
+    return known != null ? known : Offer.of(tools, null);
+  }
+
+  private synchronized @Nullable Offer withKey(String key) {
+    return byKey.get(key);
   }
 
   /** The server said, in this session or outside any, that its tools have changed. */
@@ -134,8 +145,7 @@ public final class Offers {
         .compose(
             tools ->
                 Workers.run(
-                    vertx.getOrCreateContext(),
-                    () -> keep(connection, Offer.of(tools, null), true, askedAt)))
+                    vertx.getOrCreateContext(), () -> observe(connection, tools, true, askedAt)))
         .onFailure(Fatal::ifError)
         .andThen(result -> ended(state, askedAt, result.succeeded()))
         .onComplete(next);

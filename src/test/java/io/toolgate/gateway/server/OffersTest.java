@@ -52,6 +52,17 @@ class OffersTest {
   }
 
   @Test
+  void aListThatComesAgainIsNotBuiltAgain() {
+    Offer first = offers.observe(ONE, List.of(OLD, OTHER), true, clock.nanos());
+
+    assertThat(offers.observe(TWO, List.of(OLD, OTHER), true, clock.nanos())).isSameAs(first);
+    assertThat(offers.observe(TWO, List.of(NEW, OTHER), true, clock.nanos()).definitions("a"))
+        .containsExactly(NEW);
+    assertThat(offers.observe(TWO, List.of(OLD, OTHER, NEW), true, clock.nanos()).definitions("a"))
+        .containsExactly(OLD, NEW);
+  }
+
+  @Test
   void aSlowListIsRefreshedRarelyAndNoCallWaitsForThat() {
     long start = clock.nanos();
     pass(3);

@@ -77,6 +77,10 @@ public final class AdminPort {
       System.setProperty("quarkus.http.port", String.valueOf(admin.getPort()));
     }
     System.setProperty("quarkus.log.console.json.enabled", String.valueOf(options.jsonLogs()));
+    // Netty's chunks are small here. Unless each loop keeps a few of the slices that large bodies
+    // pass through, nearly every slice would make a chunk, and then destroy it.
+    System.setProperty("io.netty.allocator.maxCachedBufferCapacity", String.valueOf(128 * 1024));
+    System.setProperty("io.netty.allocator.normalCacheSize", "4");
     if (options.oneAgent()) {
       System.setProperty("quarkus.vertx.event-loops-pool-size", "1");
     }

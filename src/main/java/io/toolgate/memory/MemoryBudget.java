@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import io.toolgate.vertx.NettyParts;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
@@ -118,6 +119,9 @@ public final class MemoryBudget {
             this,
             budget -> budget.pool(Use.REQUESTS).used() + budget.pool(Use.REPLIES).used())
         .description("Bytes of large messages held in memory")
+        .register(meters);
+    Gauge.builder("toolgate.memory.direct.bytes", NettyParts::directBytes)
+        .description("The buffers outside the heap that sockets are read and written through")
         .register(meters);
   }
 }

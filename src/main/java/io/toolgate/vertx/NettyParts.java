@@ -1,11 +1,13 @@
 package io.toolgate.vertx;
 
+import io.netty.buffer.ByteBufAllocatorMetricProvider;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.buffer.impl.BufferImpl;
+import io.vertx.core.buffer.impl.VertxByteBufAllocator;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.impl.Http1xServerConnection;
 import io.vertx.core.http.impl.headers.HeadersMultiMap;
@@ -39,6 +41,13 @@ public final class NettyParts {
         http1.doPause();
       }
     }
+  }
+
+  /** What Vert.x's sockets have taken outside the heap, whether it is in use or kept for reuse. */
+  public static long directBytes() {
+    return ((ByteBufAllocatorMetricProvider) VertxByteBufAllocator.POOLED_ALLOCATOR)
+        .metric()
+        .usedDirectMemory();
   }
 
   /** A buffer over these very bytes; the public factory copies them. */

@@ -81,6 +81,8 @@ class MemoryIT {
 
     assertThat(modest.call("report").text()).hasSize(1_000_000);
     assertThat(metric("used_bytes", "replies")).isLessThan(metric("limit_bytes", "replies"));
+    assertThat(deployment.gateway().metric("toolgate_memory_direct_bytes"))
+        .isBetween(100_000.0, 16_000_000.0);
   }
 
   @Test

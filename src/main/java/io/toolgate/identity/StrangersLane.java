@@ -12,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
  * some of the processors, and forgeries only part of their time.
  */
 final class StrangersLane {
-  private static final int REST_PER_WORK = 2;
+  private static final int REST_PER_WORK = 4;
 
   /** A check that was itself held up, say by a garbage collection, must not cost more for that. */
   private static final long LONGEST_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(10);

@@ -6,9 +6,12 @@ import subprocess
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+
+from targets import Setup
+from works import Work
 
 ISSUER = "https://login.example.com"
 AUDIENCE = "https://gateway.example.com"
@@ -72,3 +75,16 @@ def lister() -> Iterator[int]:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server.server_port
         server.shutdown()
+
+
+def set_up(work: Work, folder: Path, running: ExitStack) -> Setup:
+    folder.mkdir()
+    (folder / "call.json").write_text(work.call)
+    setup = Setup(work, folder)
+    if work.tls:
+        setup.tls = make_certificate(folder)
+    if work.full_policy:
+        setup.issuer, token = make_issuer(folder)
+        setup.headers["Authorization"] = f"Bearer {token}"
+        setup.lister_port = running.enter_context(lister())
+    return setup

@@ -113,11 +113,9 @@ public final class Pool {
       if (next == null) {
         break;
       }
-      waiting.remove(next);
-      next.become(next.wanted, !next.fits(next.wanted));
       granted.add(next.whenGranted);
-      // It would keep its message in memory for as long as the share is.
-      next.whenGranted = () -> {};
+      next.stopWaiting();
+      next.become(next.wanted, !next.fits(next.wanted));
     }
     return granted;
   }
@@ -147,7 +145,7 @@ public final class Pool {
       List<Runnable> granted;
       synchronized (Pool.this) {
         if (!waiting.isEmpty()) {
-          waiting.remove(this);
+          stopWaiting();
         }
         if (total > bytes && !fits(total) && !equals(overdrawn)) {
           return false;
@@ -177,6 +175,12 @@ public final class Pool {
     /** Gives back all, and stops waiting. */
     public void release() {
       tryHold(0);
+    }
+
+    private void stopWaiting() {
+      waiting.remove(this);
+      // The callback would keep its message in memory for as long as this share is.
+      whenGranted = () -> {};
     }
 
     private Account account() {

@@ -1,6 +1,6 @@
 package io.toolgate.vertx;
 
-import io.netty.buffer.ByteBufAllocatorMetricProvider;
+import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -14,6 +14,7 @@ import io.vertx.core.http.impl.headers.HeadersMultiMap;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.core.net.impl.NetSocketInternal;
+import java.util.stream.Stream;
 
 /** The Netty objects behind Vert.x's. */
 public final class NettyParts {
@@ -43,11 +44,13 @@ public final class NettyParts {
     }
   }
 
-  /** What Vert.x's sockets have taken outside the heap, whether it is in use or kept for reuse. */
+  /** What sockets have taken outside the heap, whether it is in use or kept for reuse. */
   public static long directBytes() {
-    return ((ByteBufAllocatorMetricProvider) VertxByteBufAllocator.POOLED_ALLOCATOR)
-        .metric()
-        .usedDirectMemory();
+    // Vert.x serves plain connections from Netty's allocator, and all others from its own.
+    return Stream.of(PooledByteBufAllocator.DEFAULT, VertxByteBufAllocator.POOLED_ALLOCATOR)
+        .distinct()
+        .mapToLong(pool -> ((PooledByteBufAllocator) pool).metric().usedDirectMemory())
+        .sum();
   }
 
   /** A buffer over these very bytes; the public factory copies them. */

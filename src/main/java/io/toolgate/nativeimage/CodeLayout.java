@@ -65,6 +65,11 @@ public final class CodeLayout implements Feature {
       String name = HASHES.matcher((String) symbol.invoke(method)).replaceAll("");
       rankOf.put(method, ranks.getOrDefault(name, ranks.size()));
     }
+    long found = rankOf.values().stream().distinct().count() - 1;
+    System.out.println(
+        found > ranks.size() / 2
+            ? "The code is laid out: " + found + " of " + ranks.size() + " listed methods exist."
+            : "Warning: few methods of code-layout.txt exist; run bench/layout.");
     return methods.stream().sorted(comparing(rankOf::get)).toList();
   }
 

@@ -43,11 +43,16 @@ final class RecordBuffer {
   /** Writes {@code ,"name":}. */
   RecordBuffer name(String name) {
     reserve(name.length() + 4);
-    bytes[length++] = ',';
-    bytes[length++] = '"';
-    ascii(name);
-    bytes[length++] = '"';
-    bytes[length++] = ':';
+    byte[] out = bytes;
+    int at = length;
+    out[at++] = ',';
+    out[at++] = '"';
+    for (int i = 0; i < name.length(); i++) {
+      out[at++] = (byte) name.charAt(i);
+    }
+    out[at++] = '"';
+    out[at++] = ':';
+    length = at;
     return this;
   }
 

@@ -114,6 +114,32 @@ public final class JsonValue {
     return null;
   }
 
+  /**
+   * The values of the members with these names, in the names' order, found without decoding a name.
+   * Null if this is no object, or has any other member.
+   */
+  public @Nullable JsonValue @Nullable [] only(String[] names) {
+    if (!isObject()) {
+      return null;
+    }
+    @Nullable JsonValue[] values = new JsonValue[names.length];
+    int at = ByteSteps.separators(bytes, start + 1);
+    while (bytes[at] != '}') {
+      int keyEnd = ByteSteps.string(bytes, at);
+      int index = 0;
+      while (!ByteSteps.textEquals(bytes, at, keyEnd, names[index])) {
+        if (++index == names.length) {
+          return null;
+        }
+      }
+      int valueStart = ByteSteps.separators(bytes, keyEnd);
+      int valueEnd = after(valueStart);
+      values[index] = new JsonValue(bytes, valueStart, valueEnd, large);
+      at = ByteSteps.separators(bytes, valueEnd);
+    }
+    return values;
+  }
+
   /** The position after the value that begins at {@code at}, which is inside this one. */
   int after(int at) {
     int known = large.endOf(at);

@@ -4,17 +4,16 @@ import io.toolgate.json.JsonValue;
 import io.toolgate.text.CaseFold;
 import io.toolgate.text.Printable;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of one protocol object, read in a pass that also refuses their look-alikes. */
 final class ProtocolKeys {
-  private final List<String> names;
+  private final String[] names;
   private final Map<String, Integer> indexBySpelling = new HashMap<>();
 
   ProtocolKeys(String... names) {
-    this.names = List.of(names);
+    this.names = names.clone();
     for (int i = 0; i < names.length; i++) {
       indexBySpelling.put(names[i], i);
       indexBySpelling.put(CaseFold.fold(names[i]), i);
@@ -26,7 +25,11 @@ final class ProtocolKeys {
   /** The value of each key, in the constructor's order. */
   @Nullable JsonValue[] read(JsonValue object, @Nullable JsonValue id)
       throws MalformedMessageException {
-    @Nullable JsonValue[] values = new JsonValue[names.size()];
+    var usual = object.only(names);
+    if (usual != null) {
+      return usual;
+    }
+    @Nullable JsonValue[] values = new JsonValue[names.length];
     for (JsonValue.Member member : object.members()) {
       Integer index = indexBySpelling.get(member.name());
       if (index == null) {
@@ -34,12 +37,12 @@ final class ProtocolKeys {
       }
       if (index == null) {
         continue;
-      } else if (!names.get(index).equals(member.name())) {
+      } else if (!names[index].equals(member.name())) {
         throw new MalformedMessageException(
             ErrorCodes.INVALID_REQUEST,
             id,
             "the key \"%s\" differs from \"%s\" only in letter case, so a server might read it as that"
-                .formatted(Printable.line(member.name()), names.get(index)));
+                .formatted(Printable.line(member.name()), names[index]));
       }
       values[index] = member.value();
     }

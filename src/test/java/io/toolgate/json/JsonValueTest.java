@@ -32,6 +32,18 @@ class JsonValueTest {
   }
 
   @Test
+  void membersArePickedOnlyWhereThereAreNoOthers() {
+    String[] names = {"a", "ab", "c"};
+
+    assertThat(json("{ 'c' : [1, {'x':2}], '\\u0061':null }").only(names))
+        .containsExactly(json("null"), null, json("[1, {'x':2}]"));
+    assertThat(json("{}").only(names)).containsExactly(null, null, null);
+    for (String other : List.of("{'a':1,'A':2}", "{'abc':1}", "{'':1}", "['a']", "'a'")) {
+      assertThat(json(other).only(names)).as(other).isNull();
+    }
+  }
+
+  @Test
   void wholeNumbersAreExactOnBothSidesOfWhatALongHolds() {
     for (int digits = 1; digits <= 22; digits++) {
       for (String number : List.of("9".repeat(digits), "-" + "9".repeat(digits), "0", "10.0")) {

@@ -27,7 +27,9 @@ public interface Stage {
         return Step.Flow.ABANDONED.now();
       }
       Future<Step> step = stages[index].apply(call);
-      if (!step.isComplete()) {
+      if (index == stages.length - 1) {
+        return step;
+      } else if (!step.isComplete()) {
         int next = index + 1;
         return step.compose(
             done -> done == Step.Flow.PROCEED ? runFrom(next, stages, call) : done.now());

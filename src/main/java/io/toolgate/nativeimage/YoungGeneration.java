@@ -10,7 +10,7 @@ final class YoungGeneration {
   private static final Set<String> SERVING_COMMANDS = Set.of("run", "demo", "console");
 
   /** A call's garbage dies young. More would stay resident, for a few percent of speed. */
-  private static final long WHILE_SERVING = 24L << 20;
+  private static final long WHILE_SERVING = 18L << 20;
 
   /**
    * Every collection is a full one once the heap has no room for two young generations, so a small

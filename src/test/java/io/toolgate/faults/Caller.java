@@ -26,7 +26,7 @@ final class Caller {
     this.tally = tally;
     this.replicas = rig.replicas();
     this.identity = Rules.IDENTITIES.get(index % Rules.IDENTITIES.size());
-    Agent plain = rig.steady.process().agent().bearer(SharedGateway.token(identity));
+    Agent plain = rig.steady.process().agent(Upstream.NAME).bearer(SharedGateway.token(identity));
     this.agent =
         switch (index % 3) {
           case 0 -> plain;

@@ -3,7 +3,6 @@ package io.toolgate.faults;
 import static io.toolgate.testing.Async.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.toolgate.testing.Json;
 import io.toolgate.testing.Messages;
 import io.toolgate.testing.Reply;
 import io.toolgate.testing.SharedGateway;
@@ -16,7 +15,7 @@ import java.net.URI;
  */
 final class CutCall {
   /** Leaves the upstream with most of a request unread. */
-  private static final String PADDING = "x".repeat(64 * 1024);
+  private static final int PADDING = 64 * 1024;
 
   private CutCall() {}
 
@@ -24,7 +23,8 @@ final class CutCall {
     return switch (probe.cut()) {
       case AGENT_MID_REQUEST -> sendAllButTheEnd(address.mcp(), probe, caller.random.nextBoolean());
       case AGENT_MID_REPLY -> leaveDuring(caller.send(address, probe));
-      case UPSTREAM_MID_REQUEST -> failed(caller.at(address).request("tools/call", padded(probe)));
+      case UPSTREAM_MID_REQUEST ->
+          failed(caller.at(address).request("tools/call", probe.paddedParams(PADDING)));
       default -> failed(caller.send(address, probe));
     };
   }
@@ -71,12 +71,5 @@ final class CutCall {
   private static Answer uncut(Reply reply) {
     Answer answer = Answer.to(reply);
     return answer == Answer.BROKEN ? Answer.ERROR : answer;
-  }
-
-  private static String padded(Probe probe) {
-    var params = Json.object().put("name", probe.tool());
-    params.set("arguments", Json.parse(probe.arguments()));
-    params.withObjectProperty("_meta").put("padding", PADDING);
-    return params.toString();
   }
 }

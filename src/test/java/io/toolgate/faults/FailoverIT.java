@@ -72,7 +72,7 @@ class FailoverIT {
             .run();
     assertThat(blocked.exitCode()).as(blocked.err()).isZero();
     for (Replica replica : rig.replicas()) {
-      var ann = replica.process().agent().bearer(SharedGateway.token("ann")).modern();
+      var ann = replica.process().agent(Upstream.NAME).bearer(SharedGateway.token("ann")).modern();
       eventually().until(() -> ann.call("wipe").decision().path("rule").asText().equals("block"));
       assertThat(replica.process().stderr())
           .contains("the primary of Redis is now 127.0.0.1:" + redis.replica().port())

@@ -49,6 +49,7 @@ record FaultRun(
     rig.upstream.kill();
     Checks checks = new Checks(evidence(rig, tally));
     rig.upstream.forEachArrival(checks::judge);
+    rig.stdio.arrivals().forEach(checks::judge);
     return new FaultRun(
         rig.steady.disk.method(),
         faults,
@@ -65,6 +66,9 @@ record FaultRun(
   String report() {
     List<String> lines = new ArrayList<>();
     lines.add("Faults: " + faults);
+    if (!WallClock.canBeSet()) {
+      lines.add("The clock was not stepped: that needs libfaketime");
+    }
     lines.add("The disk was filled by: " + diskMethod);
     lines.add("Answers: " + answers);
     lines.add("Calls that reached the upstream: " + arrivals);

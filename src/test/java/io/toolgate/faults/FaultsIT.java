@@ -2,6 +2,7 @@ package io.toolgate.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.toolgate.testing.Prerequisites;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -21,12 +22,14 @@ class FaultsIT {
 
       assertThat(run.violations()).as("violations with seed %d", seed).isEmpty();
       assertThat(run.stall()).isEmpty();
-      assertThat(run.faults()).containsOnlyKeys(Fault.values());
+      assertThat(run.faults()).containsOnlyKeys(Fault.possible());
       assertThat(run.answers().keySet())
           .containsAll(EnumSet.complementOf(EnumSet.of(Answer.SILENT)));
       assertThat((long) run.arrivals())
           .as("the record has at least the calls that agents saw succeed")
           .isGreaterThanOrEqualTo(run.answers().get(Answer.ALLOWED));
     }
+    // Last, so that a machine without it still runs the other faults, and fails on them.
+    Prerequisites.require(WallClock.canBeSet(), "libfaketime to step a clock");
   }
 }

@@ -34,6 +34,14 @@ record Probe(
         .toString();
   }
 
+  /** The call's params, made larger where the audit log keeps nothing. */
+  String paddedParams(int bytes) {
+    var params = Json.object().put("name", tool);
+    params.set("arguments", Json.parse(arguments()));
+    params.withObjectProperty("_meta").put("padding", "x".repeat(bytes));
+    return params.toString();
+  }
+
   static Probe of(JsonNode params) {
     JsonNode arguments = params.required("arguments");
     return new Probe(

@@ -7,8 +7,12 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,27 +21,31 @@ final class Replica implements AutoCloseable {
   /** Where a running process is found. Each start has new ports. */
   record Address(long pid, URI mcp, URI admin) {}
 
+  private static final Comparator<Path> BY_AGE =
+      Comparator.comparingLong((Path file) -> file.toFile().lastModified())
+          .thenComparing(Comparator.naturalOrder());
+
   final String name;
   final Disk disk;
   private final Path config;
+  private final Function<Launch, Toolgate> serve;
   private @Nullable Toolgate process;
   private volatile @Nullable Address address;
 
-  Replica(String name, Path config, Disk disk) {
+  Replica(String name, Path config, Disk disk, Function<Launch, Toolgate> serve) {
     this.name = name;
     this.config = config;
     this.disk = disk;
+    this.serve = serve;
   }
 
   void start() {
     if (process != null) {
       process.close();
     }
-    process =
-        Toolgate.command("run", "--config", config, "--data", data())
-            .through(disk.launcher())
-            .serve();
-    address = new Address(process.pid(), process.mcp(), process.admin());
+    Launch launch = Toolgate.command("run", "--config", config, "--data", data());
+    process = serve.apply(launch.through(disk.launcher()));
+    address = new Address(process.pid(), process.mcp(Upstream.NAME), process.admin());
   }
 
   /** {@code kill -9}; gives the exit code. */
@@ -70,18 +78,26 @@ final class Replica implements AutoCloseable {
 
   /** Adds the numbers of the calls that its audit log has as allowed. */
   void collectAudited(BitSet numbers) throws IOException {
-    try (Stream<Path> files = Files.list(disk.fromOutside().resolve("data/audit"))) {
-      for (Path file : files.filter(path -> path.toString().endsWith(".jsonl")).toList()) {
-        WholeLines.read(
-            file,
-            line -> {
-              var record = Json.parse(line);
-              if (record.path("outcome").asText().equals("allowed")) {
-                numbers.set(record.at("/arguments/number").asInt());
-              }
-            });
-      }
+    for (Path file : auditFiles()) {
+      WholeLines.read(
+          file,
+          line -> {
+            var record = Json.parse(line);
+            if (record.path("outcome").asText().equals("allowed")) {
+              numbers.set(record.at("/arguments/number").asInt());
+            }
+          });
     }
+  }
+
+  /** The lines of its two newest audit files, in order. The whole log can outgrow the heap. */
+  List<String> latestRecords() throws IOException {
+    List<Path> files = auditFiles();
+    List<String> lines = new ArrayList<>();
+    for (Path file : files.subList(Math.max(0, files.size() - 2), files.size())) {
+      WholeLines.read(file, lines::add);
+    }
+    return lines;
   }
 
   Launch.Result verifyAudit() {
@@ -94,6 +110,13 @@ final class Replica implements AutoCloseable {
       process.close();
     }
     disk.close();
+  }
+
+  /** Oldest first. */
+  private List<Path> auditFiles() throws IOException {
+    try (Stream<Path> files = Files.list(disk.fromOutside().resolve("data/audit"))) {
+      return files.filter(path -> path.toString().endsWith(".jsonl")).sorted(BY_AGE).toList();
+    }
   }
 
   private Path data() {

@@ -41,6 +41,7 @@ final class Rules {
         default: deny
         tools:
           read: {}
+          download: {}
           write: {rate_limit: {max: 1000000000, window: 3600, scope: server}}
           search: {%s}
           pay: {%s, deny_if: [{conditions: [{path: args.amount, op: gt, value: %d}]}]}

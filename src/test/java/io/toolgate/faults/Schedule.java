@@ -4,9 +4,11 @@ import static io.toolgate.testing.Async.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.toolgate.faults.Probe.Cut;
+import io.toolgate.testing.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,6 +26,9 @@ import java.util.function.Consumer;
  */
 final class Schedule {
   private static final int KILLED = 128 + 9;
+
+  /** Longer than any limit's window, and than audit files are kept. */
+  private static final Duration STEP = Duration.ofDays(100);
 
   private final Rig rig;
   private final Load load;
@@ -47,10 +52,10 @@ final class Schedule {
     long start = System.nanoTime();
     awaitEveryKindOfAnswer();
     Deque<Fault> round = new ArrayDeque<>();
-    while (survived.size() < Fault.values().length
+    while (survived.size() < Fault.possible().size()
         || System.nanoTime() - start < length.toNanos()) {
       if (round.isEmpty()) {
-        List<Fault> all = new ArrayList<>(List.of(Fault.values()));
+        List<Fault> all = new ArrayList<>(Fault.possible());
         Collections.shuffle(all, random);
         round.addAll(all);
       }
@@ -83,6 +88,10 @@ final class Schedule {
       case FILL_AUDIT_DISK -> fillAuditDisk();
       case RELOAD_POLICY -> reloadPolicy();
       case PAUSE_WHILE_WRITING_POLICY -> pauseWhileWritingPolicy();
+      case PRESS_MEMORY -> new MemoryPressure(rig.restarted, tally).run();
+      case FILL_PIPE -> new FullPipe(rig.restarted, rig.stdio, tally).run();
+      case STEP_CLOCK_AHEAD -> stepClock(STEP);
+      case STEP_CLOCK_BACK -> stepClock(STEP.negated());
     }
   }
 
@@ -157,6 +166,26 @@ final class Schedule {
       writer.append(whole, lastLine, whole.length());
     }
     onBoth("wipe", Answer.DENIED);
+  }
+
+  /** The checks find a record that was lost or a token too many. A locked limit stalls this. */
+  private void stepClock(Duration step) throws IOException {
+    for (Duration offset : List.of(step, Duration.ZERO)) {
+      rig.clock.set(offset);
+      eventually()
+          .alias("a record whose time is off by " + offset)
+          .until(() -> daysOffInLastRecord() == offset.toDays());
+      tally.awaitNext(rig.restarted, Rules.DAILY_CAP.tool(), Answer.LIMITED);
+      tally.awaitNext(rig.restarted, Rules.RATE.tool(), Answer.LIMITED);
+      tally.awaitNext(rig.restarted, Rules.RATE.tool(), Answer.ALLOWED);
+    }
+    tally.awaitNext(rig.restarted, Rules.ROLLING_CAP.tool(), Answer.ALLOWED);
+  }
+
+  private long daysOffInLastRecord() throws IOException {
+    List<String> records = rig.restarted.latestRecords();
+    Instant time = Instant.parse(Json.parse(records.get(records.size() - 1)).path("time").asText());
+    return Math.round(Duration.between(Instant.now(), time).toHours() / 24.0);
   }
 
   private void awaitLastReload(int successful) {

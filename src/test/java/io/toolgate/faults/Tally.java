@@ -30,6 +30,18 @@ final class Tally {
     return ++lastNumber;
   }
 
+  /** A call that is about to be sent, and whose connection is to stay whole. */
+  Probe probe(String identity, String tool, int amount, boolean forbidden) {
+    return new Probe(
+        nextNumber(),
+        identity,
+        tool,
+        amount,
+        System.currentTimeMillis(),
+        forbidden,
+        Probe.Cut.NONE);
+  }
+
   synchronized void add(Replica replica, Probe probe, Answer answer) {
     String subject = probe.cut() == Probe.Cut.NONE ? probe.tool() : probe.cut().name();
     counts.merge(key(replica, subject, answer), 1L, Long::sum);

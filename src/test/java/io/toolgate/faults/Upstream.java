@@ -12,6 +12,8 @@ import java.util.function.Consumer;
 
 /** Runs the {@link UpstreamProgram}, and reads its record: one file for each of its lives. */
 final class Upstream implements AutoCloseable {
+  static final String NAME = "shop";
+
   /** A call that the upstream read whole, at these epoch milliseconds. */
   record Arrival(long at, Probe probe) {}
 

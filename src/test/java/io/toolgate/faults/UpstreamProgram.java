@@ -20,7 +20,12 @@ import java.util.regex.Pattern;
  * break off at any byte. It writes each call to its record before it answers. It needs only a JDK.
  */
 final class UpstreamProgram {
+  /** The tool whose text is as long as its argument {@code amount} says. */
+  static final String DOWNLOAD = "download";
+
   private static final Pattern ID = Pattern.compile("\"id\":(\\d+)");
+  private static final Pattern SIZE = Pattern.compile(DOWNLOAD + "\".*\"amount\":(\\d+)");
+  private static final byte[] FILLER = "x".repeat(8192).getBytes(UTF_8);
 
   /** Enough of a body to see its {@link Probe.Cut}. */
   private static final int OPENING_BYTES = 200;
@@ -103,13 +108,30 @@ final class UpstreamProgram {
       in.transferTo(OutputStream.nullOutputStream());
       return false;
     }
-    byte[] reply =
-        id.group(1).hashCode() % 2 == 0
-            ? reply("application/json", answer)
-            : reply("text/event-stream", "data: " + answer + "\n\n");
+    boolean plain = id.group(1).hashCode() % 2 == 0;
+    String type = plain ? "application/json" : "text/event-stream";
+    String content = plain ? answer : "data: " + answer + "\n\n";
+    Matcher size = SIZE.matcher(body);
+    if (size.find()) {
+      writeLarge(out, type, content, Integer.parseInt(size.group(1)));
+      return true;
+    }
+    byte[] reply = reply(type, content);
     boolean whole = !asks(body, Probe.Cut.UPSTREAM_MID_REPLY);
     out.write(reply, 0, whole ? reply.length : reply.length - answer.length() / 2);
     return whole;
+  }
+
+  /** Sends this many bytes in place of the text, without ever holding them. */
+  private static void writeLarge(OutputStream out, String type, String content, int size)
+      throws IOException {
+    String[] around = content.split("done", 2);
+    int length = around[0].length() + size + around[1].length();
+    out.write((head(type, length) + around[0]).getBytes(UTF_8));
+    for (int left = size; left > 0; left -= FILLER.length) {
+      out.write(FILLER, 0, Math.min(left, FILLER.length));
+    }
+    out.write(around[1].getBytes(UTF_8));
   }
 
   private synchronized void write(String body) {
@@ -127,9 +149,12 @@ final class UpstreamProgram {
   }
 
   private static byte[] reply(String type, String body) {
-    return "HTTP/1.1 200 OK\r\nContent-Type: %s\r\nContent-Length: %d\r\n\r\n%s"
-        .formatted(type, body.length(), body)
-        .getBytes(UTF_8);
+    return (head(type, body.length()) + body).getBytes(UTF_8);
+  }
+
+  private static String head(String type, int length) {
+    return "HTTP/1.1 200 OK\r\nContent-Type: %s\r\nContent-Length: %d\r\n\r\n"
+        .formatted(type, length);
   }
 
   /** Reads up to the blank line, and gives the length of the body. */

@@ -132,7 +132,7 @@ final class Categoriser {
     }
     return subject.verbIs(Term.VAGUE_VERBS)
         && lead.strength() >= Verb.NEARLY_ALWAYS
-        && Harm.rank(lead.category()) > Harm.rank(verb.category());
+        && lead.outranks(verb);
   }
 
   /** find_duplicates, described as "Duplicate photos". */
@@ -165,14 +165,14 @@ final class Categoriser {
     if (isChange(sofar) && !subject.verbIs(Term.VAGUE_VERBS)) {
       return null;
     }
-    Verb verb = subject.furtherActions().secondAction();
+    FurtherActions further = subject.furtherActions();
+    Verb verb = further.secondAction();
     if (verb == null && !isChange(sofar)) {
-      verb = subject.furtherActions().laterAction(subject.verb());
+      verb = further.laterAction(subject.verb());
     }
     if (verb == null && !isChange(sofar)) {
       verb = new PassingActions(subject).find();
     }
-
     return verb == null ? null : described(verb.category(), verb.text());
   }
 

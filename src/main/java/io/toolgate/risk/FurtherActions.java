@@ -1,6 +1,5 @@
 package io.toolgate.risk;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -71,7 +70,7 @@ record FurtherActions(Description description, Vocabulary vocabulary, boolean su
           joinedToLead
               || ((takesObject(words, verb) || parallels(verb, lead, words))
                   && !continuesPurpose(words, i, leadEnd));
-      if (acts && (worst == null || Harm.rank(verb.category()) > Harm.rank(worst.category()))) {
+      if (acts && verb.outranks(worst)) {
         worst = verb;
       }
     }
@@ -204,7 +203,7 @@ record FurtherActions(Description description, Vocabulary vocabulary, boolean su
         .filter(i -> !description.isNegated(words, i))
         .mapToObj(i -> vocabulary.verbAt(words, i))
         .filter(verb -> verb != null && !verb.reads() && verb.strength() >= Verb.NEARLY_ALWAYS)
-        .max(Comparator.comparingInt(verb -> Harm.rank(verb.category())))
+        .max(Verb.BY_HARM)
         .orElse(null);
   }
 

@@ -23,7 +23,7 @@ record NameReader(Vocabulary vocabulary) {
   private static final int MAX_WORDS = 128;
 
   private static final Comparator<Verb> SUREST =
-      Comparator.comparingInt(Verb::strength).thenComparingInt(v -> Harm.rank(v.category()));
+      Comparator.comparingInt(Verb::strength).thenComparing(Verb.BY_HARM);
 
   /** The most harmful of the name's actions, or null if it has no known verb. */
   @Nullable Reading read(List<String> words) {
@@ -32,6 +32,8 @@ record NameReader(Vocabulary vocabulary) {
     }
     Reading worst = null;
     boolean afterVerb = false;
+    boolean unknownAction = false;
+    var unknown = new UnknownVerbs(vocabulary);
     int start = 0;
     for (int end = 0; end <= words.size(); end++) {
       if (end == words.size() || vocabulary.get(Term.CONJUNCTIONS).contains(words.get(end))) {
@@ -40,6 +42,8 @@ record NameReader(Vocabulary vocabulary) {
           // In get_and_frobnicate a second action is announced, and we do not know it.
           return null;
         }
+        unknownAction |=
+            reading == null && end == start + 1 && unknown.looksLikeVerb(words.get(start));
         afterVerb = reading != null && reading.verb().end() == end - start;
         if (reading != null && (worst == null || reading.finding().outranks(worst.finding()))) {
           worst = reading;
@@ -47,7 +51,8 @@ record NameReader(Vocabulary vocabulary) {
         start = end + 1;
       }
     }
-    return worst;
+    // Nor do we know the first in zorpify_and_search.
+    return unknownAction && worst != null && worst.finding().reads() ? null : worst;
   }
 
   private @Nullable Reading readClause(List<String> words) {

@@ -14,7 +14,8 @@ record ParameterActions(Subject subject) {
 
   /** One tool may hold many actions behind a parameter. It is as harmful as the worst. */
   @Nullable Categorisation selectableAction() {
-    Categorisation worst = null;
+    Verb worst = null;
+    String selector = "";
     for (Tool.Parameter parameter : subject.tool().parameters()) {
       boolean selects = subject.terms(Term.SELECTOR_PARAMETERS).isExactly(parameter.words());
       boolean maySelect = subject.terms(Term.MODE_PARAMETERS).isExactly(parameter.words());
@@ -23,17 +24,18 @@ record ParameterActions(Subject subject) {
       }
       for (String choice : choices(parameter)) {
         Verb verb = action(Words.ofName(choice), selects);
-        if (verb != null
-            && (worst == null || Harm.rank(verb.category()) > Harm.rank(worst.category()))) {
-          worst =
-              new Categorisation(
-                  verb.category(),
-                  Confidence.MEDIUM,
-                  "the parameter " + quote(parameter.name()) + " offers " + quote(verb.text()));
+        if (verb != null && verb.outranks(worst)) {
+          worst = verb;
+          selector = parameter.name();
         }
       }
     }
-    return worst;
+    return worst == null
+        ? null
+        : new Categorisation(
+            worst.category(),
+            Confidence.MEDIUM,
+            "the parameter " + quote(selector) + " offers " + quote(worst.text()));
   }
 
   /** The parameter that chooses what the tool does, if all of its choices read. */

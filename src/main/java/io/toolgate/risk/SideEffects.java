@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what a tool changes although its verb seems only to read. */
 record SideEffects(Subject subject) {
+  private static final int MEANS_REACH = 3;
+
   @Nullable Categorisation find() {
     Categorisation attack = attack();
     return attack == null ? write() : attack;
@@ -126,8 +128,18 @@ record SideEffects(Subject subject) {
     boolean onlyLooks =
         (subject.verbIs(Term.LOOKUP_VERBS) && !subject.name().contains("check"))
             || subject.mentions(Term.EXAMINED_THINGS);
-    return attack == null || onlyLooks
+    return attack == null || (onlyLooks && !worksByAttack())
         ? null
         : new Categorisation(EXECUTE, LOW, "it may carry out an attack (" + quote(attack) + ")");
+  }
+
+  /** "Read a file through SQL injection", but not "Find SQL injection using patterns". */
+  private boolean worksByAttack() {
+    List<String> words = subject.description().summary();
+    Phrases.Match attack = subject.terms(Term.ATTACKS).find(words);
+    return attack != null
+        && subject
+            .terms(Term.MEANS)
+            .occursIn(words.subList(Math.max(0, attack.start() - MEANS_REACH), attack.start()));
   }
 }

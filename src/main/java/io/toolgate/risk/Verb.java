@@ -1,6 +1,8 @@
 package io.toolgate.risk;
 
 import io.toolgate.policy.Category;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A verb of the vocabulary, found among words.
@@ -15,6 +17,8 @@ record Verb(String text, String base, Category category, int strength, int start
   static final int USUALLY = 2;
   static final int NEARLY_ALWAYS = 3;
 
+  static final Comparator<Verb> BY_HARM = Comparator.comparingInt(verb -> Harm.rank(verb.category));
+
   Verb asReading() {
     return new Verb(text, base, Category.READ, strength, start, end);
   }
@@ -25,6 +29,11 @@ record Verb(String text, String base, Category category, int strength, int start
 
   boolean isInflected() {
     return !text.replace(' ', '-').equals(base);
+  }
+
+  /** Whether it does more harm than the other, or there is none. */
+  boolean outranks(@Nullable Verb other) {
+    return other == null || BY_HARM.compare(this, other) > 0;
   }
 
   /** Whether it destroys or spends. */

@@ -84,6 +84,12 @@ class ClassifierTest {
           fetch_remote          | Fetch changes from the remote                                | WRITE
           union_extract         | Extract rows through SQL injection                           | EXECUTE
           check_xss             | Check a site for reflected XSS                               | EXECUTE
+          file_read             | Read a file through SQL injection                            | EXECUTE
+          find_flaws            | Find SQL injection in a file using patterns                  | READ
+          scrape_page           | Scrape a page with custom JavaScript                         | EXECUTE
+          analyze_statement     | Measures a statement by executing it                         | EXECUTE
+          get_helper            | Have a model control a browser                               | EXECUTE
+          zorpify_and_search    | Build an index of a text, for searching                      | EXECUTE
           detect_sqli           | Detect SQL injection in source code                          | READ
           list_exploits         | List known exploits                                          | READ
           tabs                  | List, select or close tabs                                   | WRITE

@@ -42,6 +42,11 @@ public final class VmOptions {
       RuntimeOptions.set(
           YOUNG_SIZE, YoungGeneration.bytesFor(others, Runtime.getRuntime().maxMemory()));
     }
+    if (YoungGeneration.isCramped(others, Runtime.getRuntime().maxMemory())) {
+      // By default a full collection comes whenever the small ones have taken as long, which is in
+      // the middle of a burst. A small heap fills up often enough without that.
+      RuntimeOptions.set("PercentTimeInIncrementalCollection", 80);
+    }
     if (YoungGeneration.serves(others)) {
       // This acts before any library can catch the error. It can be set only before initialising.
       RuntimeOptions.set("ExitOnOutOfMemoryError", true);

@@ -10,10 +10,13 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.netty.channel.ChannelHandler;
+import io.netty.util.concurrent.EventExecutorGroup;
 import io.toolgate.json.JsonValue;
 import io.toolgate.mcp.Methods;
 import io.toolgate.policy.Rules;
 import io.toolgate.secret.ExtraKind;
+import io.toolgate.vertx.Contexts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -173,6 +176,34 @@ class ArchitectureTest {
                         || (call.getTargetOwner().getPackageName().equals("java.util.concurrent")
                             && call.getName().matches("submit|schedule.*|(run|supply)Async"))))
         .check(PRODUCT);
+  }
+
+  @Test
+  void oneClassSchedulesOnNettysLoops() {
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(Contexts.class)
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "hides a task's failure",
+                call ->
+                    call.getTargetOwner().isAssignableTo(EventExecutorGroup.class)
+                        && call.getName().matches("submit|schedule.*")))
+        .check(PRODUCT);
+  }
+
+  /** In the binary, Netty would send every event through a handler that is not listed. */
+  @Test
+  void everyChannelHandlerIsListedForReflection() throws IOException {
+    String listed =
+        Files.readString(
+            Path.of("src/main/resources/META-INF/native-image/io.toolgate/toolgate")
+                .resolve("reachability-metadata.json"));
+
+    assertThat(PRODUCT.stream().filter(type -> type.isAssignableTo(ChannelHandler.class)))
+        .isNotEmpty()
+        .allSatisfy(handler -> assertThat(listed).contains('"' + handler.getName() + '"'));
   }
 
   /** Classes are initialised while the native image is built, which would freeze the seed. */

@@ -32,6 +32,8 @@ public final class MemoryBudget {
     REQUESTS(16),
     /** Large messages from servers, until the agent has them. */
     REPLIES(16),
+    /** New connections that wait for their turn, with the first bytes that they sent. */
+    ARRIVALS(16),
     /** The processes of stdio servers, and the sessions with HTTP+SSE servers. */
     CHANNELS(12),
     /** Messages from those servers that wait for their reader. */

@@ -2,6 +2,7 @@ package io.toolgate.vertx;
 
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.EventExecutor;
+import io.toolgate.fatal.Fatal;
 import io.vertx.core.Context;
 import io.vertx.core.Handler;
 import io.vertx.core.Promise;
@@ -10,6 +11,7 @@ import io.vertx.core.impl.ContextInternal;
 import io.vertx.core.impl.VertxInternal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** Makes contexts, and binds work to a context other than the current one. */
 public final class Contexts {
@@ -32,6 +34,17 @@ public final class Contexts {
 
   public static EventLoop eventLoop(Context context) {
     return ((ContextInternal) context).nettyEventLoop();
+  }
+
+  /** Even without a delay, the task comes after the loop has next read its sockets. */
+  public static void schedule(EventLoop loop, long delayMillis, Runnable task) {
+    loop.schedule(task, delayMillis, TimeUnit.MILLISECONDS)
+        .addListener(
+            done -> {
+              if (!done.isSuccess() && !done.isCancelled()) {
+                Fatal.uncaught(done.cause());
+              }
+            });
   }
 
   /** Every loop, with the one that accepts connections. */

@@ -10,17 +10,17 @@ import io.vertx.core.impl.VertxInternal;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.core.net.impl.SslChannelProvider;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 
 /**
  * A server that reports a connection the moment it is accepted. Vert.x's own connection handler
  * hears of one only when its first headers are whole, which a slow sender never lets happen.
  */
 public final class WatchedServer extends HttpServerImpl {
-  private final Consumer<Channel> whenAccepted;
+  private final BiConsumer<Channel, Runnable> whenAccepted;
 
-  /** Tells of each channel once Vert.x has added its first handlers. */
-  public WatchedServer(Vertx vertx, HttpServerOptions options, Consumer<Channel> whenAccepted) {
+  /** Tells of each channel, and of how to have Vert.x serve it from then on. */
+  public WatchedServer(
+      Vertx vertx, HttpServerOptions options, BiConsumer<Channel, Runnable> whenAccepted) {
     super((VertxInternal) vertx, options);
     this.whenAccepted = whenAccepted;
   }
@@ -29,9 +29,6 @@ public final class WatchedServer extends HttpServerImpl {
   protected BiConsumer<Channel, SslChannelProvider> childHandler(
       ContextInternal context, SocketAddress address, GlobalTrafficShapingHandler shaping) {
     BiConsumer<Channel, SslChannelProvider> serve = super.childHandler(context, address, shaping);
-    return (channel, tls) -> {
-      serve.accept(channel, tls);
-      whenAccepted.accept(channel);
-    };
+    return (channel, tls) -> whenAccepted.accept(channel, () -> serve.accept(channel, tls));
   }
 }

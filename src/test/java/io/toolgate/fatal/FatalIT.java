@@ -106,6 +106,7 @@ class FatalIT {
       places.put("upstream.http.Connection.channelRead", call);
       places.put("gateway.filter.FilterLists.apply", list);
       places.put("gateway.call.OpenCalls.sweep", () -> {});
+      places.put("upstream.http.ConnectionPool.sweep", call);
       places.put("store.local.LocalBlocks.list", () -> {});
       places.put("admin.api.BlocksResource.listBlocks", ask);
       // So that the classes are loaded.

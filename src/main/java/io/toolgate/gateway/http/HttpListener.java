@@ -6,9 +6,11 @@ import io.toolgate.config.Settings;
 import io.toolgate.fatal.Fatal;
 import io.toolgate.gateway.Gateway;
 import io.toolgate.memory.MemoryBudget;
+import io.toolgate.memory.MemoryBudget.Use;
 import io.toolgate.net.FlushesInTurn;
 import io.toolgate.net.ReadSize;
 import io.toolgate.text.Failures;
+import io.toolgate.vertx.Contexts;
 import io.toolgate.vertx.NettyParts;
 import io.toolgate.vertx.WatchedServer;
 import io.vertx.core.AbstractVerticle;
@@ -22,7 +24,7 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.PemKeyCertOptions;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jboss.logging.Logger;
 
 /** The agents' port: a server on each event loop, so that a call never changes threads. */
@@ -104,6 +106,11 @@ public final class HttpListener {
     return options;
   }
 
+  static void connectionFailed(Throwable failure) {
+    Fatal.ifError(failure);
+    LOG.debugf("an agent's connection failed: %s", Failures.describe(failure));
+  }
+
   private static final class Loop extends AbstractVerticle {
     private final Gateway gateway;
     private final AtomicInteger port;
@@ -116,18 +123,29 @@ public final class HttpListener {
     @Override
     public void start(Promise<Void> started) {
       Settings settings = gateway.configuration().settings();
-      var connections =
-          new IdleConnections(settings, gateway.budget().pool(MemoryBudget.Use.CONNECTIONS));
+      var connections = new IdleConnections(settings, gateway.budget().pool(Use.CONNECTIONS));
       vertx.setPeriodic(connections.sweepMillis(), tick -> connections.closeIdle());
-      Consumer<Channel> accepted =
-          channel -> {
+      var turnstile =
+          new Turnstile(
+              Contexts.eventLoop(context),
+              gateway.budget().pool(Use.ARRIVALS).share(Thread.currentThread().getName()),
+              System::nanoTime);
+      BiConsumer<Channel, Runnable> accepted =
+          (channel, serve) -> {
             ReadSize.limitReadsInARow(channel);
-            channel.pipeline().addLast(new DeclineUpgrade());
-            connections.track(channel);
+            IdleConnections.Entry entry = connections.track(channel);
+            turnstile.guard(
+                channel,
+                entry::leave,
+                () -> {
+                  entry.startOver();
+                  serve.run();
+                  channel.pipeline().addLast(new DeclineUpgrade());
+                });
           };
       new WatchedServer(vertx, options(settings), accepted)
           .connectionHandler(Loop::prepare)
-          .exceptionHandler(Loop::connectionFailed)
+          .exceptionHandler(HttpListener::connectionFailed)
           .requestHandler(new Endpoints(vertx, gateway, connections))
           .listen()
           .onSuccess(server -> port.set(server.actualPort()))
@@ -136,7 +154,7 @@ public final class HttpListener {
     }
 
     private static void prepare(HttpConnection connection) {
-      connection.exceptionHandler(Loop::connectionFailed);
+      connection.exceptionHandler(HttpListener::connectionFailed);
       if (NettyParts.isHttp1(connection)) {
         ChannelHandlerContext last = NettyParts.lastHandler(connection);
         last.pipeline()
@@ -144,11 +162,6 @@ public final class HttpListener {
             .addBefore(last.name(), "bodyShortcut", new BodyShortcut())
             .addFirst(new FlushesInTurn());
       }
-    }
-
-    private static void connectionFailed(Throwable failure) {
-      Fatal.ifError(failure);
-      LOG.debugf("an agent's connection failed: %s", Failures.describe(failure));
     }
   }
 }

@@ -8,6 +8,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.toolgate.config.Settings;
 import io.toolgate.memory.Pool;
+import io.toolgate.vertx.Contexts;
 import io.toolgate.vertx.NettyParts;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
@@ -71,11 +72,12 @@ final class IdleConnections {
     return Math.max(50, Duration.ofNanos(firstRequestNanos).toMillis() / 4);
   }
 
-  void track(Channel channel) {
+  Entry track(Channel channel) {
     var entry = new Entry(channel);
     channel.pipeline().addFirst(entry);
     channel.closeFuture().addListener(closed -> entry.leave());
     entry.weigh();
+    return entry;
   }
 
   Entry begin(HttpConnection connection) {
@@ -113,7 +115,6 @@ final class IdleConnections {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // It is never called off.
   private void pauseAccepting(Entry latest) {
     ChannelConfig listener = latest.channel.parent().config();
     listener.setAutoRead(false);
@@ -126,7 +127,7 @@ final class IdleConnections {
             makeRoom(latest);
             listener.setAutoRead(!pausing);
           };
-      latest.channel.eventLoop().schedule(nextTurn, TURN_MILLIS, TimeUnit.MILLISECONDS);
+      Contexts.schedule(latest.channel.eventLoop(), TURN_MILLIS, nextTurn);
     }
   }
 
@@ -140,7 +141,7 @@ final class IdleConnections {
     /** A request that was answered before its body had come, which is not kept. */
     private @Nullable HttpServerRequest discarded;
 
-    private final long firstTurn = turn;
+    private long firstTurn = turn;
     private Set<Entry> queue = strangers;
     private int requests;
     private int received;
@@ -150,6 +151,12 @@ final class IdleConnections {
 
     private Entry(Channel channel) {
       this.channel = channel;
+    }
+
+    /** The time that it was kept waiting does not count against it. */
+    void startOver() {
+      firstTurn = turn;
+      idleSince = System.nanoTime();
     }
 
     /** A request's reply has left. */
@@ -198,7 +205,8 @@ final class IdleConnections {
           || System.nanoTime() - idleSince > HEARD_BY_NANOS;
     }
 
-    private void leave() {
+    /** It is not idle, until it is next read from or its reply has left. */
+    void leave() {
       if (queue.remove(this)) {
         bytes -= weight;
         weight = 0;

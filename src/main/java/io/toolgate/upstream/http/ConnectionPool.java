@@ -7,7 +7,6 @@ import io.vertx.core.Future;
 import io.vertx.core.http.ConnectionPoolTooBusyException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The connections that one event loop has to one server. Confined to that loop. */
@@ -66,13 +65,12 @@ final class ConnectionPool {
     connections--;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // It is never called off.
   private void sweepSoon() {
     if (!sweeping
         && (!idle.isEmpty() || watched != null)
         && !Contexts.eventLoop(loop).isShuttingDown()) {
       sweeping = true;
-      Contexts.eventLoop(loop).schedule(this::sweep, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
+      Contexts.schedule(Contexts.eventLoop(loop), SWEEP_MILLIS, this::sweep);
     }
   }
 

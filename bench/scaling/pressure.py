@@ -1,9 +1,11 @@
 """Loads within every documented limit, one at a time. Each case returns what it has checked."""
 
 import asyncio
+import json
 import time
 
 from . import loads
+from .agent import call
 from .rig import Rig, expect
 from .scene import staged
 
@@ -81,6 +83,23 @@ async def crowd(rig: Rig, count: int) -> str:
             await scene.fetch(name, "main", 1)
         await asyncio.sleep(1)
     return f"503 after {streams:,} streams, and small calls were served; {scene.quiet}"
+
+
+async def revoke(rig: Rig, rules: int) -> str:
+    async with staged(rig) as scene:
+        await loads.load_rules(scene, rules)
+        await scene.fetch("modest", "rules", 1)
+        file = rig.gateway.folder / "toolgate.json"
+        configuration = json.loads(file.read_text())
+        del configuration["identities"]["modest"]
+        file.write_text(json.dumps(configuration))
+        began = time.monotonic()
+        while (await scene.post("modest", "rules", call("result", mark=0, n=1))).status != 401:
+            expect(time.monotonic() - began < SERVED_SECONDS, "the deleted token still works")
+            await asyncio.sleep(0.05)
+        seconds = time.monotonic() - began
+        await loads.load_rules(scene, rules)
+    return f"its token was refused after {seconds:.1f} s, and a later edit applied; {scene.quiet}"
 
 
 async def strangers(rig: Rig, count: int) -> str:

@@ -269,7 +269,8 @@ public final class Gateway implements AgentHandler {
 
   private boolean closeStreamsAndSeeIfIdle() {
     openCalls.forEach(Call::isStandingStream, call -> call.interrupt(Interruption.CLOSING));
-    return openCalls.size() == 0;
+    // A connection that waits for its turn is owed its 503.
+    return openCalls.size() == 0 && budget().pool(MemoryBudget.Use.ARRIVALS).used() == 0;
   }
 
   private Future<Void> until(BooleanSupplier condition, Duration atMost) {

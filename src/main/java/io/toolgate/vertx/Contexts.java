@@ -36,7 +36,7 @@ public final class Contexts {
     return ((ContextInternal) context).nettyEventLoop();
   }
 
-  /** Even without a delay, the task comes after the loop has next read its sockets. */
+  /** Netty would keep what the task throws in a future that nobody reads. */
   public static void schedule(EventLoop loop, long delayMillis, Runnable task) {
     loop.schedule(task, delayMillis, TimeUnit.MILLISECONDS)
         .addListener(

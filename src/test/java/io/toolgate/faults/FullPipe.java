@@ -11,6 +11,7 @@ import io.toolgate.testing.Json;
 import io.toolgate.testing.Messages;
 import io.toolgate.testing.Reply;
 import io.toolgate.testing.SharedGateway;
+import java.io.IOException;
 import java.util.List;
 
 /** Has the stdio server stop reading, and gives up on the calls that queue behind its pipe. */
@@ -24,9 +25,11 @@ final class FullPipe {
   private final StdioServer server;
   private final Tally tally;
   private final Agent agent;
+  private final int start;
 
   /** Opens a session, and so has a process of the server to itself. */
-  FullPipe(Replica replica, StdioServer server, Tally tally) {
+  FullPipe(Replica replica, StdioServer server, Tally tally) throws IOException {
+    this.start = replica.recently();
     this.replica = replica;
     this.server = server;
     this.tally = tally;
@@ -97,7 +100,7 @@ final class FullPipe {
         .alias("a record of " + probe.tool() + " as " + value)
         .until(
             () ->
-                replica.latestRecords().stream()
+                replica.recordsSince(start).stream()
                     .filter(line -> line.contains(Json.string(probe.tool())))
                     .anyMatch(line -> Json.parse(line).path(field).asText().equals(value)));
   }

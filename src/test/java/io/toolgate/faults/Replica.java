@@ -90,11 +90,15 @@ final class Replica implements AutoCloseable {
     }
   }
 
-  /** The lines of its two newest audit files, in order. The whole log can outgrow the heap. */
-  List<String> latestRecords() throws IOException {
+  /** A place in its audit log, from which on to read. The whole log can outgrow the heap. */
+  int recently() throws IOException {
+    return Math.max(0, auditFiles().size() - 2);
+  }
+
+  List<String> recordsSince(int place) throws IOException {
     List<Path> files = auditFiles();
     List<String> lines = new ArrayList<>();
-    for (Path file : files.subList(Math.max(0, files.size() - 2), files.size())) {
+    for (Path file : files.subList(place, files.size())) {
       WholeLines.read(file, lines::add);
     }
     return lines;

@@ -183,7 +183,7 @@ final class Schedule {
   }
 
   private long daysOffInLastRecord() throws IOException {
-    List<String> records = rig.restarted.latestRecords();
+    List<String> records = rig.restarted.recordsSince(rig.restarted.recently());
     Instant time = Instant.parse(Json.parse(records.get(records.size() - 1)).path("time").asText());
     return Math.round(Duration.between(Instant.now(), time).toHours() / 24.0);
   }

@@ -9,6 +9,8 @@ import io.toolgate.testing.RecordingServer;
 import io.toolgate.testing.Reply;
 import io.toolgate.testing.SharedGateway;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -19,6 +21,7 @@ class SlowPeersIT {
       new SharedGateway().settings("read_timeout: 2s\nidle_timeout: 3s\nheartbeat: 1s");
 
   static final RecordingServer server = deployment.server("main", "default: allow").sessions();
+  static final RecordingServer plain = deployment.server("plain", "default: allow");
 
   private static final String UNFINISHED_HEAD = "POST /mcp HTTP/1.1\r\nHost: localhost\r\nX-Slow: ";
 
@@ -83,6 +86,32 @@ class SlowPeersIT {
     assertThat(stream.isOver()).isFalse();
     stream.hangUp();
     eventually().until(() -> deployment.gateway().metric("toolgate_open_requests") == 0);
+  }
+
+  @Test
+  void aBurstOfRequestsInPiecesIsAnswered() throws IOException {
+    String ping = Messages.request(1, "ping", "{}");
+    List<RawConnection> burst = new ArrayList<>();
+    try {
+      for (int i = 0; i < 200; i++) {
+        burst.add(new RawConnection(deployment.gateway().mcp("plain")));
+        burst
+            .get(i)
+            .beginPost("Content-Length: " + ping.length())
+            .write("{")
+            .write(ping.substring(1));
+      }
+      for (RawConnection connection : burst) {
+        assertThat(connection.readHead()).startsWith("HTTP/1.1 200");
+      }
+    } finally {
+      for (RawConnection connection : burst) {
+        connection.close();
+      }
+    }
+    assertThat(plain.received()).hasSize(200);
+    assertThat(deployment.gateway().metric("toolgate_memory_used_bytes", "pool", "arrivals"))
+        .isZero();
   }
 
   private static RawConnection connect() throws IOException {

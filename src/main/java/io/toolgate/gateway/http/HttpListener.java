@@ -138,7 +138,7 @@ public final class HttpListener {
                 channel,
                 entry::leave,
                 () -> {
-                  entry.startOver();
+                  entry.beginHearing();
                   serve.run();
                   channel.pipeline().addLast(new DeclineUpgrade());
                 });

@@ -153,10 +153,9 @@ final class IdleConnections {
       this.channel = channel;
     }
 
-    /** The time that it was kept waiting does not count against it. */
-    void startOver() {
+    /** It could not be heard in the turns that it was kept waiting. Its timeout runs on. */
+    void beginHearing() {
       firstTurn = turn;
-      idleSince = System.nanoTime();
     }
 
     /** A request's reply has left. */

@@ -1,6 +1,7 @@
 package io.toolgate.gateway.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -28,6 +29,9 @@ import java.util.function.LongSupplier;
 final class Turnstile {
   static final long TURN_NANOS = 1_000_000;
 
+  /** On a loop that is slow to come round, a turn takes this part of that time, if it is more. */
+  static final int PARTS_OF_A_ROUND = 8;
+
   private static final int SOCKET_BYTES = 2 * 1024;
   private static final String AUTHORIZATION = "authorization:";
 
@@ -52,6 +56,7 @@ final class Turnstile {
   private final LongSupplier nanos;
   private long bytes;
   private boolean due;
+  private long dueSince;
 
   Turnstile(EventLoop loop, Pool.Share share, LongSupplier nanos) {
     this.nanos = nanos;
@@ -84,6 +89,7 @@ final class Turnstile {
   private void awaitTurn() {
     if (!due && !lines.isEmpty()) {
       due = true;
+      dueSince = nanos.getAsLong();
       Contexts.schedule(loop, 0, this::turn);
     }
   }
@@ -91,7 +97,8 @@ final class Turnstile {
   private void turn() {
     due = false;
     long began = nanos.getAsLong();
-    while (!lines.isEmpty() && nanos.getAsLong() - began < TURN_NANOS) {
+    long length = Math.max(TURN_NANOS, (began - dueSince) / PARTS_OF_A_ROUND);
+    while (!lines.isEmpty() && nanos.getAsLong() - began < length) {
       admitNext();
     }
     share.tryHold(bytes);
@@ -100,7 +107,7 @@ final class Turnstile {
 
   private void admitNext() {
     Sender sender = lines.keySet().iterator().next();
-    Queue<Arrival> line = lines.remove(sender);
+    Queue<Arrival> line = requireNonNull(lines.remove(sender));
     Arrival arrival = line.remove();
     if (!line.isEmpty()) {
       lines.put(sender, line);
@@ -126,6 +133,7 @@ final class Turnstile {
       var read = (ByteBuf) message;
       firstBytes = ByteBufUtil.getBytes(read);
       read.release();
+      // With the JDK's sockets, no further read comes after this.
       channel.config().setAutoRead(false);
       whenHeard.run();
       enqueue(this);

@@ -50,7 +50,21 @@ class TurnstileTest {
   }
 
   @Test
-  void nothingMoreIsReadWhileItWaitsAndNothingIsLost() {
+  void aBusyLoopGivesLongerTurns() {
+    open(1 << 20);
+    for (int i = 0; i < 10 * PER_TURN; i++) {
+      arrive("greedy");
+    }
+    Contexts.schedule(loop.eventLoop(), 0, () -> admitted.add("other work"));
+    nanos += 5 * Turnstile.PARTS_OF_A_ROUND * Turnstile.TURN_NANOS;
+
+    loop.runPendingTasks();
+
+    assertThat(admitted).element(5 * PER_TURN).isEqualTo("other work");
+  }
+
+  @Test
+  void readingPausesAndTheFirstBytesArePassedOn() {
     open(1 << 20);
     EmbeddedChannel channel = arrive("ann");
     assertThat(channel.config().isAutoRead()).isFalse();

@@ -42,14 +42,12 @@ public final class VmOptions {
       RuntimeOptions.set(
           YOUNG_SIZE, YoungGeneration.bytesFor(others, Runtime.getRuntime().maxMemory()));
     }
-    if (YoungGeneration.isCramped(others, Runtime.getRuntime().maxMemory())) {
-      // By default a full collection comes whenever the small ones have taken as long, which is in
-      // the middle of a burst. A small heap fills up often enough without that.
-      RuntimeOptions.set("PercentTimeInIncrementalCollection", 80);
-    }
     if (YoungGeneration.serves(others)) {
       // This acts before any library can catch the error. It can be set only before initialising.
       RuntimeOptions.set("ExitOnOutOfMemoryError", true);
+      // By default a full collection comes whenever the small ones have taken as long. That is in
+      // the middle of a burst, when it frees least and holds up most.
+      RuntimeOptions.set("PercentTimeInIncrementalCollection", 85);
     }
     // Without its own parser an image leaves this to us. It installs the signal handlers: without
     // them SIGTERM would skip the drain, and a closed pipe would kill the process.

@@ -29,11 +29,6 @@ final class YoungGeneration {
         : Math.min(OTHERWISE, maxHeapBytes / 4);
   }
 
-  /** Whether a gateway's young generation has to be smaller than it would like. */
-  static boolean isCramped(String[] args, long maxHeapBytes) {
-    return serves(args) && bytesFor(args, maxHeapBytes) < WHILE_SERVING;
-  }
-
   static boolean serves(String[] args) {
     return args.length > 0 && SERVING_COMMANDS.contains(args[0]);
   }

@@ -8,6 +8,9 @@
 local prefix = string.sub(KEYS[1], 1, -#'meta' - 1)
 local ALL, PENDING = next_key(), next_key()
 local RETENTION = next_number()
+local CENTURY_SECONDS = '3155760000'
+-- While the clock is ahead, approvals go by it, but nothing is deleted or spent by it.
+local limits_now, now = now, latest
 local AFTER_NOW = '(' .. whole(now)
 
 local given, lacking = {}, {}
@@ -72,10 +75,10 @@ end
 
 local function add_to(index, id, until_time)
   call('ZADD', index, whole(until_time), id)
-  call('ZREMRANGEBYSCORE', index, '-inf', whole(now))
-  if call('PTTL', index) < until_time - wall then
-    call('PEXPIRE', index, lifetime(until_time))
-  end
+  call('ZREMRANGEBYSCORE', index, '-inf', whole(limits_now))
+  -- A replica of an earlier release would give an index without an expiry that of its own entry.
+  call('EXPIRE', index, CENTURY_SECONDS)
+  lapse_at(index, until_time)
 end
 
 -- Writes a new state, and all that follows from it.
@@ -85,10 +88,12 @@ local function move(approval, state, joinable_until)
   approval.forget_at = math.max(approval.forget_at, joinable_until + RETENTION)
   call('HSET', record, 'state', state,
     'joinable_until', whole(joinable_until), 'forget_at', whole(approval.forget_at))
-  call('PEXPIRE', record, lifetime(approval.forget_at))
+  call('PERSIST', record)
+  lapse_at(record, approval.forget_at)
   add_to(ALL, id, approval.forget_at)
   if joinable_until > now then
-    call('SET', call_key(approval.key), id, 'PX', lifetime(joinable_until))
+    call('SET', call_key(approval.key), id)
+    lapse_at(call_key(approval.key), joinable_until)
   else
     call('DEL', call_key(approval.key))
   end
@@ -296,7 +301,7 @@ function operations.claim()
     move(approval, 'used', 0)
   end
   save_buckets()
-  return {'judged', now, worst, wait}
+  return {'judged', limits_now, worst, wait}
 end
 
 function operations.note_ending()

@@ -46,7 +46,8 @@ local function save_buckets()
   for _, bucket in ipairs(changed) do
     local full_at = struct.unpack(SLICE, bucket.slices, #bucket.slices - SLICE_BYTES + 1)
     local header = struct.pack(HEADER, FORMAT, bucket.max, bucket.used)
-    redis.call('SET', bucket.name, header .. bucket.slices, 'PX', lifetime(full_at))
+    redis.call('SET', bucket.name, header .. bucket.slices)
+    lapse_at(bucket.name, full_at)
   end
 end
 

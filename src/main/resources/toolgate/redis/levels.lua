@@ -1,7 +1,7 @@
 -- Reads buckets, with the time that they are to be read at. A missing one is an empty string.
 
 local result = {now}
-for i = 2, #KEYS do
-  result[i] = redis.call('GET', KEYS[i]) or ''
+while key < #KEYS do
+  result[#result + 1] = redis.call('GET', next_key()) or ''
 end
 return {clock, result}

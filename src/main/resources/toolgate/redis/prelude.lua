@@ -1,7 +1,8 @@
--- Starts every script. KEYS[1] is the namespace's meta key.
+-- Starts every script. KEYS[1] and KEYS[2] are the namespace's `meta` and `lapses`.
 -- ARGV[1]: the time on Redis's clock after which the caller has given up.
 -- ARGV[2]: a time to use in place of Redis's clock, or nothing.
--- ARGV[3]: what that clock would read without its latest step. It counts if the step was back.
+-- ARGV[3]: what that clock would read without its latest step.
+-- ARGV[4]: 1 if the caller has seen that step go forward. Only a step back can be told from here.
 -- A script answers {clock, result}, or {clock} if it came too late and did nothing.
 -- Or it answers {clock, 0, keys}: it did nothing, and is to be run again with these keys added.
 
@@ -12,7 +13,9 @@ if clock > tonumber(ARGV[1]) then
 end
 local STEP = 1000
 local wall, steady = tonumber(ARGV[2]) or clock, tonumber(ARGV[3])
-local now = steady - wall > STEP and steady or wall
+local now = (ARGV[4] == '1' or steady - wall > STEP) and steady or wall
+-- During a step, what must not end early is counted from the later of the two.
+local latest = math.max(now, wall)
 
 local FORMAT = 1
 local format = redis.call('HGET', KEYS[1], 'format')
@@ -20,7 +23,8 @@ if format and tonumber(format) ~= FORMAT then
   return redis.error_reply('TOOLGATEFORMAT ' .. format)
 end
 
-local argument, key = 3, 1
+local LAPSES = KEYS[2]
+local argument, key = 4, 2
 
 local function next_text()
   argument = argument + 1
@@ -41,9 +45,9 @@ local function whole(number)
   return string.format('%.0f', number)
 end
 
--- How long Redis is to keep a key, so that it lasts until that time whatever `now` is.
-local function lifetime(until_time)
-  return whole(until_time - wall)
+-- Leaves a key to sweep.lua. Redis's own expiry would delete it in any step forward of the clock.
+local function lapse_at(name, until_time)
+  redis.call('ZADD', LAPSES, whole(until_time), name)
 end
 
 -- A former primary may be cut off, and would give the same answers for ever. This write changes

@@ -20,7 +20,7 @@ local function remove(identity)
 end
 
 local function add(identity)
-  local ends, by_label = now + next_number(), {}
+  local ends, by_label = latest + next_number(), {}
   for _, row in ipairs(read(identity, {})) do
     by_label[row[2]] = row
   end
@@ -50,7 +50,7 @@ if operation == 'add' then
   add(next_text())
   return {clock, 1}
 elseif operation == 'lost' then
-  local ends = math.max(unreadable_until, now + next_number())
+  local ends = math.max(unreadable_until, latest + next_number())
   return {clock, redis.call('HSET', KEYS[1], 'taints_unreadable_until', whole(ends))}
 elseif operation == 'clear' then
   local identity = next_text()

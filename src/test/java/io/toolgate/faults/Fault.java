@@ -1,5 +1,6 @@
 package io.toolgate.faults;
 
+import io.toolgate.testing.WallClock;
 import java.util.EnumSet;
 import java.util.Set;
 

@@ -3,6 +3,7 @@ package io.toolgate.faults;
 import io.toolgate.faults.Checks.Check;
 import io.toolgate.faults.Checks.Violations;
 import io.toolgate.testing.Launch;
+import io.toolgate.testing.WallClock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

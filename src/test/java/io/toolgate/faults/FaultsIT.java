@@ -3,6 +3,7 @@ package io.toolgate.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.toolgate.testing.Prerequisites;
+import io.toolgate.testing.WallClock;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;

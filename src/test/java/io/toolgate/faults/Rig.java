@@ -9,6 +9,7 @@ import io.toolgate.testing.RedisGroup;
 import io.toolgate.testing.RedisServer;
 import io.toolgate.testing.SharedGateway;
 import io.toolgate.testing.Toolgate;
+import io.toolgate.testing.WallClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

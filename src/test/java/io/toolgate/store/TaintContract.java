@@ -8,6 +8,7 @@ import io.toolgate.policy.Taint;
 import io.toolgate.store.backend.Backend;
 import io.toolgate.taint.StoredTaint;
 import io.toolgate.taint.TaintDesk;
+import io.toolgate.time.SteadyClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -58,6 +59,18 @@ public abstract class TaintContract extends StoreContract {
     clock.advance(HOUR);
     assertThat(join(store.taints().list())).isEmpty();
     assertThat(join(store.taints().clear(ZOE))).isFalse();
+  }
+
+  @Test
+  void aStepForwardEndsNoTaintAndOneSetMeanwhileOutlastsIt() {
+    Taint before = taint("untrusted", "before");
+    add(ZOE, HOUR, before);
+    clock.step(Duration.ofDays(100));
+    Taint during = taint("private", "during");
+    add(ZOE, HOUR, during);
+    assertThat(join(store.taints().carriedBy(ZOE)).taints()).containsExactly(during, before);
+    clock.advance(SteadyClock.SETTLING);
+    assertThat(join(store.taints().carriedBy(ZOE)).taints()).containsExactly(during);
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -29,14 +30,20 @@ public final class RedisServer implements AutoCloseable {
   private final List<String> options;
   private final String settings;
   private final @Nullable String password;
+  private final Map<String, String> environment;
   private Process process;
 
-  private RedisServer(List<String> options, String settings, @Nullable String password)
+  private RedisServer(
+      List<String> options,
+      String settings,
+      @Nullable String password,
+      Map<String, String> environment)
       throws IOException {
     this.folder = Files.createTempDirectory("toolgate-redis");
     this.options = options;
     this.settings = settings;
     this.password = password;
+    this.environment = environment;
     Files.writeString(
         folder.resolve("redis.conf"),
         (password == null ? "" : "requirepass " + password + "\n") + settings);
@@ -45,8 +52,12 @@ public final class RedisServer implements AutoCloseable {
 
   /** One that forgets everything when it is killed. The options are {@code redis-server}'s own. */
   public static RedisServer start(String... options) {
+    return start(Map.of(), options);
+  }
+
+  static RedisServer start(Map<String, String> environment, String... options) {
     try {
-      return new RedisServer(List.of(options), "", null);
+      return new RedisServer(List.of(options), "", null, environment);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -55,7 +66,7 @@ public final class RedisServer implements AutoCloseable {
   /** One with a configuration file, which a sentinel needs, and a default user's password. */
   static RedisServer configured(String settings, String password, String... options) {
     try {
-      return new RedisServer(List.of(options), settings, password);
+      return new RedisServer(List.of(options), settings, password, Map.of());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -103,6 +114,10 @@ public final class RedisServer implements AutoCloseable {
     }
   }
 
+  long pid() {
+    return process.pid();
+  }
+
   boolean isAlive() {
     return process.isAlive();
   }
@@ -117,11 +132,9 @@ public final class RedisServer implements AutoCloseable {
     command.addAll(options);
     Path log = folder.resolve("log");
     try {
-      process =
-          new ProcessBuilder(command)
-              .redirectErrorStream(true)
-              .redirectOutput(log.toFile())
-              .start();
+      var builder = new ProcessBuilder(command);
+      builder.environment().putAll(environment);
+      process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
       Awaitility.await()
           .pollInterval(Duration.ofMillis(10))
           .atMost(Duration.ofSeconds(30))

@@ -69,6 +69,7 @@ public final class RedisBackend {
         new RedisBlocks(
             redis, copy, () -> taints.restore().compose(done -> backend.restoreSecrets()));
     taints.watchEpoch(blocks::epoch);
+    long sweeping = new RedisSweeper(redis).start(vertx);
     return new Backend(
         new RedisBuckets(redis),
         new RedisApprovals(redis),
@@ -80,7 +81,10 @@ public final class RedisBackend {
         new RedisMarks(redis),
         new RedisOutbox(redis),
         backend::secret,
-        () -> redis.close().compose(closed -> copy.close()));
+        () -> {
+          vertx.cancelTimer(sweeping);
+          return redis.close().compose(closed -> copy.close());
+        });
   }
 
   /** Part of a stored file's name, so it must not change between releases. */

@@ -1,13 +1,13 @@
 package io.toolgate.store.redis;
 
 import io.toolgate.time.SteadyClock;
-import io.vertx.redis.client.Request;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Follows Redis's clock, so that a script can be told when that has just been set back. */
+/** Follows Redis's clock, so that a script can be told when that has just been set. */
 final class RedisClock {
   private final @Nullable InstantSource replacement;
   private volatile @Nullable SteadyClock steady;
@@ -19,19 +19,32 @@ final class RedisClock {
     this.steady = replacement == null ? null : new SteadyClock(replacement);
   }
 
-  /** Learns from a reply that has just come. A slow one makes the estimate late, never early. */
-  void observe(long redisMillis) {
+  /** Learns from a reply that has just come, unless it was so slow as to look like a step. */
+  void observe(long redisMillis, long sentNanos) {
+    if (elapsed() - TimeUnit.NANOSECONDS.toMillis(sentNanos) > SteadyClock.STEP_MILLIS / 2) {
+      return;
+    }
     offset = redisMillis - elapsed();
     if (steady == null) {
       steady = new SteadyClock(() -> Instant.ofEpochMilli(elapsed() + offset));
     }
   }
 
-  /** Adds the two times that the prelude reads. */
-  void appendTo(Request request) {
+  /**
+   * The arguments that the prelude reads.
+   *
+   * @param shown what Redis's clock shows now, as far as the connection knows
+   */
+  List<String> arguments(long giveUpAt, long shown) {
     SteadyClock known = steady;
-    request.arg(replacement == null ? "" : Long.toString(replacement.millis()));
-    request.arg(known == null ? 0 : known.millis());
+    long unstepped = known == null ? 0 : known.millis();
+    long wall = replacement == null ? shown : replacement.millis();
+    boolean ahead = known != null && wall - unstepped > SteadyClock.STEP_MILLIS;
+    return List.of(
+        Long.toString(giveUpAt),
+        replacement == null ? "" : Long.toString(wall),
+        Long.toString(unstepped),
+        ahead ? "1" : "");
   }
 
   private static long elapsed() {

@@ -14,6 +14,10 @@ record RedisKeys(String prefix) {
     return prefix + "meta";
   }
 
+  String lapses() {
+    return prefix + "lapses";
+  }
+
   String blocks() {
     return prefix + "blocks";
   }

@@ -36,7 +36,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sends commands to Redis under a deadline and a circuit breaker, each event loop on its own
  * connection. Nothing is sent twice, since a command without a reply may still have run. The one
- * exception is a script that has done nothing: Redis does not know it, or it asks for more keys.
+ * exception is a script that has done nothing: Redis does not know it, it asks for more keys, or a
+ * step of Redis's clock made it seem late.
  */
 final class RedisSession {
   private static final int BREAKER_VOLUME = 4;
@@ -230,31 +231,29 @@ final class RedisSession {
    */
   private Future<Response> evaluate(RedisLink.Line line, ScriptCall call, long giveUpAtNanos) {
     long sent = System.nanoTime();
-    long giveUpAt = line.redisMillis(giveUpAtNanos);
+    List<String> times = time.arguments(line.redisMillis(giveUpAtNanos), line.redisMillis(sent));
     return line.connection
-        .send(
-            call.appendTo(
-                Request.cmd(Command.EVALSHA).arg(call.script.sha1()), keys, giveUpAt, time))
+        .send(call.appendTo(Request.cmd(Command.EVALSHA).arg(call.script.sha1()), keys, times))
         .recover(
             failure ->
                 isReply(failure, "NOSCRIPT")
                     ? line.connection.send(
                         call.appendTo(
-                            Request.cmd(Command.EVAL).arg(call.script.source()),
-                            keys,
-                            giveUpAt,
-                            time))
+                            Request.cmd(Command.EVAL).arg(call.script.source()), keys, times))
                     : failedFuture(failure))
         .compose(
             reply -> {
               line.observe(reply.get(0).toLong(), sent);
-              time.observe(reply.get(0).toLong());
+              time.observe(reply.get(0).toLong(), sent);
+              if (reply.size() == 2) {
+                return succeededFuture(reply.get(1));
+              }
               if (reply.size() > 2) {
                 reply.get(2).forEach(key -> call.declare(key.toString()));
-                return evaluate(line, call, giveUpAtNanos);
               }
-              return reply.size() > 1
-                  ? succeededFuture(reply.get(1))
+              // If it seemed late though there is time left, Redis's clock has stepped forward.
+              return System.nanoTime() - giveUpAtNanos < 0
+                  ? evaluate(line, call, giveUpAtNanos)
                   : failedFuture(new TimeoutException("the command arrived too late"));
             });
   }

@@ -77,11 +77,11 @@ final class ScriptCall {
   }
 
   /** Completes a request that so far holds {@code EVAL} or {@code EVALSHA} and the script. */
-  Request appendTo(Request request, RedisKeys names, long giveUpAt, RedisClock time) {
-    request.arg(1 + keys.size() + named.size()).arg(names.meta());
+  Request appendTo(Request request, RedisKeys names, List<String> times) {
+    request.arg(2 + keys.size() + named.size()).arg(names.meta()).arg(names.lapses());
     keys.forEach(request::arg);
     named.forEach(request::arg);
-    time.appendTo(request.arg(giveUpAt));
+    times.forEach(request::arg);
     arguments.forEach(request::arg);
     return request;
   }

@@ -91,21 +91,12 @@ class RedisBackendTest {
   }
 
   @Test
-  void runsOnRedisClockAndEveryCallsKeyExpires() {
+  void runsOnRedisClock() {
     redis = RedisServer.start();
     StateStore store = open(Async.PATIENCE);
     long before = Long.parseLong(redis.command("TIME").get(0));
     assertThat(((Take.Granted) take(store)).atMillis() / 1000)
         .isBetween(before, Long.parseLong(redis.command("TIME").get(0)));
-    join(
-        store
-            .approvals()
-            .open("id", held("{}").stored(), TIMEOUT, TIMEOUT, new ApprovalStore.Bounds(1, 1)));
-    join(store.marks().putIfAbsent("task", "bot", TIMEOUT));
-    assertThat(redis.command("KEYS", "*"))
-        .hasSizeGreaterThan(5)
-        .filteredOn(key -> redis.command("PTTL", key).equals(List.of("-1")))
-        .containsExactly("toolgate:{default}:meta");
   }
 
   @Test

@@ -41,6 +41,12 @@ class Target(Server):
     def answers(self) -> bool:
         return self.fetch("/mcp", self.setup.work.call) == self.setup.work.reply
 
+    def wrk(self, connections: int, seconds: int, *more_headers: str) -> list[object]:
+        """The command that sends it calls, and prints the totals as its last line."""
+        headers = [*(f"{name}: {value}" for name, value in self.setup.headers.items()), *more_headers]
+        options = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout", "30s", "-s", HERE / "calls.lua"]
+        return ["wrk", *options, *(f"-H{line}" for line in headers), self.url, "--", self.setup.folder / "call.json"]
+
 
 class Nginx(Target):
     def site(self) -> str:

@@ -38,7 +38,7 @@ public record Offer(
     Map<String, List<JsonValue>> byName =
         new LinkedHashMap<>(earlier == null ? Map.of() : earlier.byName);
     byName.putAll(listed);
-    List<JsonValue> all = byName.values().stream().flatMap(List::stream).toList();
+    List<JsonValue> all = flatten(byName);
     long bytes = all.stream().mapToLong(tool -> tool.length() + OVERHEAD_BYTES).sum();
     return new Offer(byName, ListedNames.of(byName.keySet()), keyOf(all), bytes);
   }
@@ -62,6 +62,10 @@ public record Offer(
   }
 
   List<JsonValue> all() {
+    return flatten(byName);
+  }
+
+  private static List<JsonValue> flatten(Map<String, List<JsonValue>> byName) {
     return byName.values().stream().flatMap(List::stream).toList();
   }
 }

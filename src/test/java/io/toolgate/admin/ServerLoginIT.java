@@ -149,7 +149,7 @@ class ServerLoginIT {
             .run();
     assertThat(init.exitCode()).as(init.err()).isZero();
     assertThat(init.err())
-        .contains("policy: " + folder.resolve("new.yaml"), "toolgate client-config");
+        .contains("policy: " + folder.resolve("new.yaml"), "toolgate client-config CLIENT");
     assertThat(init.out()).isEmpty();
     assertThat(Cli.run("server", "remove", "crm", "--config", file).err())
         .contains("Removed its 1 login");

@@ -66,7 +66,7 @@ public final class InitCommand extends Subcommand implements Runnable {
       err()
           .printf(
               "The login belongs to a server of your configuration. This policy applies once that"
-                  + " server has `policy: %s`.%n`toolgate client-config` prints the client's entry.%n",
+                  + " server has `policy: %s`.%n`toolgate client-config CLIENT` prints the client's entry.%n",
               policy.toAbsolutePath());
       err().flush();
     } else {

@@ -111,7 +111,7 @@ abstract class StateCommand extends Subcommand implements Runnable {
     } else if (local && RedisBackend.hasUsed(settings.data(), settings.namespace())) {
       err()
           .println(
-              "toolgate: a gateway with this data folder has kept its state in Redis; to reach it, add --redis or --config");
+              "toolgate: a gateway with this data folder has kept its state in Redis; to reach it, add --redis, or a --config that names it");
     }
     return settings;
   }

@@ -43,9 +43,11 @@ class Target(Server):
 
     def wrk(self, connections: int, seconds: int, *more_headers: str) -> list[object]:
         """The command that sends it calls, and prints the totals as its last line."""
-        headers = [*(f"{name}: {value}" for name, value in self.setup.headers.items()), *more_headers]
-        options = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout", "30s", "-s", HERE / "calls.lua"]
-        return ["wrk", *options, *(f"-H{line}" for line in headers), self.url, "--", self.setup.folder / "call.json"]
+        headers = [f"{name}: {value}" for name, value in self.setup.headers.items()]
+        load = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout", "30s"]
+        load += [f"-H{line}" for line in (*headers, *more_headers)]
+        call = self.setup.folder / "call.json"
+        return ["wrk", *load, "-s", HERE / "calls.lua", self.url, "--", call]
 
 
 class Nginx(Target):

@@ -219,7 +219,7 @@ class StateCommandsTest {
       Folders.write(config, "redis: " + redis.url() + "\nnamespace: prod\n");
       assertThat(cli("approvals", "reject", id, "--config", config).out()).startsWith("Rejected");
       assertThat(cli("block", "bot", "--namespace", "prod").err())
-          .contains("add --redis or --config");
+          .contains("add --redis, or a --config");
     }
     Cli down = cli("approvals", "list", "--config", config);
     assertThat(down.exitCode()).isEqualTo(2);

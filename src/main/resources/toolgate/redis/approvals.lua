@@ -75,7 +75,7 @@ end
 
 local function add_to(index, id, until_time)
   call('ZADD', index, whole(until_time), id)
-  call('ZREMRANGEBYSCORE', index, '-inf', whole(limits_now))
+  call('ZREMRANGEBYSCORE', index, '-inf', settled())
   -- A replica of an earlier release would give an index without an expiry that of its own entry.
   call('EXPIRE', index, CENTURY_SECONDS)
   lapse_at(index, until_time)

@@ -51,17 +51,18 @@ local function save_buckets()
   end
 end
 
--- What was spent under a clock that has since been set back counts as spent now.
+-- What was spent under a clock that has since been set back counts as spent now. A caller that
+-- doubts a step forward must not pull back what others spend by the new time.
 local function pull_back(bucket, window)
-  local slices, latest, amount = bucket.slices, now + window, 0
+  local slices, last_due, amount = bucket.slices, latest + window, 0
   local at = #slices - SLICE_BYTES + 1
-  if at < 1 or struct.unpack(SLICE, slices, at) - latest <= STEP then
+  if at < 1 or struct.unpack(SLICE, slices, at) - last_due <= STEP then
     return
   end
-  while at >= 1 and struct.unpack(SLICE, slices, at) >= latest do
+  while at >= 1 and struct.unpack(SLICE, slices, at) >= last_due do
     amount, at = amount + select(2, struct.unpack(SLICE, slices, at)), at - SLICE_BYTES
   end
-  set_slices(bucket, string.sub(slices, 1, at + SLICE_BYTES - 1) .. struct.pack(SLICE, latest, amount))
+  set_slices(bucket, string.sub(slices, 1, at + SLICE_BYTES - 1) .. struct.pack(SLICE, last_due, amount))
 end
 
 local function next_draws()

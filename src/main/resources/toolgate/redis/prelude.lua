@@ -50,6 +50,11 @@ local function lapse_at(name, until_time)
   redis.call('ZADD', LAPSES, whole(until_time), name)
 end
 
+-- Nothing may be deleted that counts after this time. The caller's own may be that of a step.
+local function settled()
+  return whole(math.min(now, wall, tonumber(redis.call('HGET', KEYS[1], 'sweep_until')) or 0))
+end
+
 -- A former primary may be cut off, and would give the same answers for ever. This write changes
 -- nothing, but makes it answer READONLY.
 local READONLY = 'READONLY the server is a replica'

@@ -3,6 +3,8 @@
 -- clock deletes anything early.
 
 local settling, most = next_number(), next_number()
+-- A caller that started during a step holds on to its time for a while after it has ended.
+local now = math.min(now, wall)
 
 -- Redis lets a script that has begun to write go on when its memory is full.
 if is_replica() then

@@ -39,7 +39,7 @@ local function add(identity)
   redis.call('HSET', taints, identity, table.concat(lines))
   redis.call('ZADD', tainted, whole(last), identity)
   -- Each write removes more than it adds, so those that have ended do not pile up.
-  for _, old in ipairs(redis.call('ZRANGEBYSCORE', tainted, '-inf', whole(now), 'LIMIT', 0, 8)) do
+  for _, old in ipairs(redis.call('ZRANGEBYSCORE', tainted, '-inf', settled(), 'LIMIT', 0, 8)) do
     remove(old)
   end
 end

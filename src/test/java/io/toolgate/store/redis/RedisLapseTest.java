@@ -15,9 +15,11 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.toolgate.approval.ApprovalStore.Bounds;
 import io.toolgate.limit.Draw;
 import io.toolgate.limit.Take;
+import io.toolgate.policy.Taint;
 import io.toolgate.store.backend.Backend;
 import io.toolgate.store.backend.StoreHealth;
 import io.toolgate.testing.Async;
+import io.toolgate.testing.Folders;
 import io.toolgate.testing.ManualClock;
 import io.toolgate.testing.Prerequisites;
 import io.toolgate.testing.RedisServer;
@@ -31,6 +33,8 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -108,6 +112,64 @@ class RedisLapseTest {
   }
 
   @Test
+  void norDoesItWhenItHoldsOnToThatTimeAfterTheStep() {
+    redis = RedisServer.start();
+    fill(open(clock));
+    List<String> before = keys();
+    clock.step(ofDays(100));
+    RedisSweeper sweeper = sweeper(clock);
+    for (int minute = 0; minute < 12; minute++) {
+      join(sweeper.sweep());
+      clock.step(minute == 3 ? ofDays(-100) : Duration.ZERO);
+      clock.advance(Duration.ofMinutes(1));
+    }
+    assertThat(keys()).containsAll(before.stream().filter(k -> k.contains("bucket")).toList());
+  }
+
+  @Test
+  void norDoesWhatItWritesRemoveTheEntriesOfOthers() {
+    redis = RedisServer.start();
+    Backend store = open(clock);
+    fill(store);
+    List<Taint> taints = List.of(new Taint("untrusted", "mail", "read_mail", clock.instant()));
+    join(store.taints().add("zoe", taints, ofHours(1)));
+    clock.step(ofDays(100));
+    Backend late = open(clock);
+    join(
+        late.approvals()
+            .open("late", held("{\"a\":1}").stored(), TIMEOUT, TIMEOUT, new Bounds(9, 9)));
+    join(late.taints().add("bot", taints, ofHours(1)));
+    clock.step(ofDays(-100));
+    assertThat(join(store.approvals().pendingIds())).contains("id");
+    assertThat(join(store.taints().carriedBy("zoe")).taints()).hasSize(1);
+  }
+
+  @Test
+  void aReplicaThatDoubtsAStepReturnsNothingThatOthersSpent() {
+    redis = RedisServer.start();
+    Backend doubting = open(clock);
+    clock.step(ofHours(8));
+    Backend believing = open(clock);
+    assertThat(join(believing.buckets().take(hourly))).isInstanceOf(Take.Granted.class);
+    assertThat(join(doubting.buckets().take(hourly))).isInstanceOf(Take.Refused.class);
+    assertThat(join(believing.buckets().take(hourly))).isInstanceOf(Take.Refused.class);
+  }
+
+  @Test
+  void theGuideHandsExpiryBackToRedis() {
+    redis = RedisServer.start();
+    fill(open(null));
+    String guide = Folders.read(Path.of("docs/guides/upgrading.md"));
+    Matcher command = Pattern.compile("redis-cli eval \"([^\"]+)\" 1 '(\\S+)'").matcher(guide);
+    assertThat(command.find()).isTrue();
+    redis.command("EVAL", command.group(1).replace('\n', ' '), "1", command.group(2));
+    assertThat(keys())
+        .hasSizeGreaterThan(3)
+        .allSatisfy(
+            key -> assertThat(Long.parseLong(redis.command("TTL", key).get(0))).isPositive());
+  }
+
+  @Test
   void whatWasWrittenAgainStaysAlsoIfAnEarlierReleaseWroteIt() {
     redis = RedisServer.start();
     Backend store = open(clock);
@@ -163,10 +225,14 @@ class RedisLapseTest {
 
   /** As a process does that has just started, and so knows of no step. */
   private void sweep(InstantSource time) {
+    join(sweeper(time).sweep());
+  }
+
+  private RedisSweeper sweeper(InstantSource time) {
     var session =
         new RedisSession(Async.vertx(), endpoint(), RedisKeys.of("default"), time, health());
     closers.add(session::close);
-    join(new RedisSweeper(session).sweep());
+    return new RedisSweeper(session);
   }
 
   private Backend open(InstantSource time) {

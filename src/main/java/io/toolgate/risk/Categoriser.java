@@ -55,7 +55,9 @@ final class Categoriser {
     NameReader.Reading name = subject.reading();
     Verb lead = description.lead();
     if (name == null) {
-      return lead == null || (lead.reads() && lead.strength() < Verb.USUALLY)
+      // return_loan gives something back, and not to the caller.
+      boolean givesBack = subject.name().indexOf("return") == 0;
+      return lead == null || (lead.reads() && (lead.strength() < Verb.USUALLY || givesBack))
           ? new Categorisation(
               OTHER, LOW, "neither the name nor the description has a verb that settles it")
           : opensWith(lead, lead.strength() >= Verb.USUALLY ? MEDIUM : LOW);
@@ -124,7 +126,8 @@ final class Categoriser {
       return !isObject(lead, verb)
           && !isMeans(verb)
           && (verb.strength() < Verb.USUALLY
-              || (lead.strength() >= Verb.USUALLY && !description.isLight(lead))
+              || ((lead.strength() >= Verb.USUALLY || isRepeated(lead, verb))
+                  && !description.isLight(lead))
               || makesSomething(lead));
     }
     if (name.tentative()) {
@@ -133,6 +136,14 @@ final class Categoriser {
     return subject.verbIs(Term.VAGUE_VERBS)
         && lead.strength() >= Verb.NEARLY_ALWAYS
         && lead.outranks(verb);
+  }
+
+  /** display_select, described as "Select a file". */
+  private boolean isRepeated(Verb lead, Verb verb) {
+    List<String> name = subject.name();
+    return name.subList(verb.end(), name.size()).contains(lead.base())
+        && description.usesAsVerb(lead)
+        && !subject.surelyReads();
   }
 
   /** find_duplicates, described as "Duplicate photos". */
@@ -195,6 +206,7 @@ final class Categoriser {
     boolean open =
         sofar.category() == OTHER
             || (sofar.reads() && subject.verb() == null)
+            || (sofar.reads() && subject.verbIs(Term.JUDGING_VERBS))
             || subject.verbIs(Term.QUERYING_VERBS);
     for (Term term : List.of(Term.COMMAND_PARAMETERS, Term.STATEMENT_PARAMETERS)) {
       String parameter = open ? subject.parameter(term) : null;

@@ -25,7 +25,11 @@ record Computations(Subject subject) {
   /** convert_json_to_yaml, but not convert_issue or format_cells. */
   private @Nullable String reforms() {
     // A name alone does not say whose text is formatted.
-    String value = subject.inSummary(Term.VALUES);
+    List<String> summary = subject.description().summary();
+    // "Split a booking on a date" splits no date.
+    int on = summary.indexOf("on");
+    Phrases.Match value =
+        subject.terms(Term.VALUES).find(on < 0 ? summary : summary.subList(0, on));
     boolean reforming =
         actionIs(Term.REFORMING_VERBS)
             || (subject.verb() == null
@@ -36,7 +40,7 @@ record Computations(Subject subject) {
       return "it only gives back what it converts (" + quote(text) + ")";
     }
     return value != null && reforming && keepsNothing()
-        ? "it only puts " + quote(value) + " in another form"
+        ? "it only puts " + quote(value.text()) + " in another form"
         : null;
   }
 

@@ -23,6 +23,7 @@ record DescribedReaders(Subject subject) {
             this::byAsking,
             this::byChoices,
             this::byFacts,
+            this::byPointing,
             this::byPromise,
             this::byUnspacedVerb)
         .map(Supplier::get)
@@ -62,12 +63,19 @@ record DescribedReaders(Subject subject) {
     boolean newThings = verb.base().equals("new") && namesThings();
     boolean noun = compound || newThings || (verb.start() > 0 && (inside || object));
     return (noun || asksForFacts())
-            && subject.leadIs(Term.ASKING_VERBS)
-            && verb.strength() <= Verb.USUALLY
+            && (subject.leadIs(Term.ASKING_VERBS) || (noun && returnsFacts()))
+            && (verb.strength() <= Verb.USUALLY || (verb.start() > 0 && subject.namesReport()))
             && !subject.namesPlainChange()
             && (!subject.description().summary().contains("new") || newThings)
         ? opensWith(lead)
         : null;
+  }
+
+  /** "Returns an id" is said of changes too, but "Returns the latest price" is not. */
+  private boolean returnsFacts() {
+    return subject.leadIs(Term.PROSE_VERBS)
+        && subject.leadIs(Term.LOOKUP_VERBS)
+        && subject.terms(Term.REPORT_QUALIFIERS).occursIn(subject.description().head());
   }
 
   /** "Get a lock" may take one, but "Get the status" and "List locks" take nothing. */
@@ -114,6 +122,31 @@ record DescribedReaders(Subject subject) {
     boolean inflected =
         !subject.name().contains(first) && subject.name().contains(Words.singular(first));
     return inflected && !description.opensWithNoun() ? null : says(facts);
+  }
+
+  /** job_log, which says "The last lines of a job's log". */
+  private @Nullable String byPointing() {
+    Description description = subject.description();
+    Verb verb = subject.verb();
+    // "The" may also open what an order is about: pin_note, "The note to keep on top".
+    boolean orders =
+        verb != null
+            && !verb.reads()
+            && !(verb.strength() == Verb.OFTEN_NOUN && verb.start() > 0)
+            && !(verb.strength() <= Verb.USUALLY && subject.nameEndsIn(Term.FACTS));
+    return description.pointsAtThing(description.summary())
+            && description.lead() == null
+            && !orders
+            && subject.terms(Term.DIRECTIONS).at(description.summary(), description.head().size())
+                == null
+            && !subject.verbIs(Term.VAGUE_VERBS)
+            && !subject.namesPlainChange()
+            && !mayAct()
+            && !namesAction()
+            && subject.parameter(Term.SELECTOR_PARAMETERS) == null
+            && !subject.furtherActions().mayOrderChange()
+        ? says(Printable.line(String.join(" ", description.head()), Description.MAX_QUOTED))
+        : null;
   }
 
   /** "Workflow status" may run one, but "Guide to workflows" does not. */
@@ -192,13 +225,15 @@ record DescribedReaders(Subject subject) {
     String harmless = subject.inSummary(Term.WITHOUT_EFFECT);
     if (harmless != null
         && lead != null
-        && lead.reads()
+        && (lead.reads() || (lead.base().equals("prepare") && subject.nameIsOpen()))
         && !subject.leadIs(Term.PROSE_VERBS)
         && !subject.namesPlainChange()) {
       return says(harmless);
     }
     return promise != null
-            && (subject.nameIsOpen() || subject.verbIs(Term.OPEN_VERBS))
+            && (subject.nameIsOpen()
+                || subject.verbIs(Term.OPEN_VERBS)
+                || (subject.leadIs(Term.PREVIEWS) && !subject.namesPlainChange()))
             && (lead == null
                 || lead.strength() < Verb.USUALLY
                 || lead.reads()
@@ -233,6 +268,7 @@ record DescribedReaders(Subject subject) {
     return subject.name().stream()
             .filter(word -> !subject.terms(Term.OPEN_VERBS).contains(word))
             .anyMatch(new UnknownVerbs(subject.vocabulary())::looksLikeVerb)
+        || subject.name().indexOf("return") == 0
         || subject.nameEndsIn(Term.PARTICLES)
         || subject.parameter(Term.COMMAND_PARAMETERS) != null
         || subject.parameter(Term.STATEMENT_PARAMETERS) != null;

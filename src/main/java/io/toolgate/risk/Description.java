@@ -29,6 +29,9 @@ final class Description {
   private static final Pattern OPENING_LIST =
       Pattern.compile("^\\s*(?:\\w{1,20}(?:, | ?/ ?)){1,9}");
 
+  /** "list/get/delete", wherever it stands */
+  private static final Pattern SLASHED = Pattern.compile("\\b\\w{1,20}(?: ?/ ?\\w{1,20}){1,20}");
+
   /** "Given a list of colours, recommend one" */
   private static final Pattern OPENING_CLAUSE =
       Pattern.compile("^\\s*(?:Given|Based on|For an?|For the) [^.,\\n]{1,80}, ");
@@ -113,6 +116,11 @@ final class Description {
     return opening;
   }
 
+  /** The words of each list among those that is written with slashes. */
+  Stream<List<String>> slashedLists() {
+    return SLASHED.matcher(opening).results().map(list -> Words.ofText(list.group()));
+  }
+
   /** The first sentence of those. */
   String unspacedSummary() {
     return opening.split("。| - ", 2)[0];
@@ -134,7 +142,9 @@ final class Description {
 
   /** "Report health statistics", but not "Report statistics to the collector". */
   private boolean presentsFacts(Verb verb) {
-    return pairs(verb, Term.PRESENTING_VERBS, Term.FACTS) && !hasTarget();
+    boolean answers =
+        verb.base().equals("report") && vocabulary.get(Term.QUESTION_WORDS).occursIn(summary());
+    return (answers || pairs(verb, Term.PRESENTING_VERBS, Term.FACTS)) && !hasTarget();
   }
 
   /** "Evaluate the risk of a loan", but not "Evaluate a script". */
@@ -195,10 +205,20 @@ final class Description {
             || (words.size() > 1 && vocabulary.get(Term.AFTER_NOUNS).contains(words.get(1))));
   }
 
+  /** "The last build's log" and "Every open order", but not "A tool for builds". */
+  boolean pointsAtThing(List<String> words) {
+    return vocabulary.get(Term.POINTERS).at(words, 0) != null
+        && !vocabulary.get(Term.DOERS).occursIn(head(words));
+  }
+
   /** The summary up to its first preposition: "Open seats" in "Open seats on a flight". */
   List<String> head() {
-    Phrases.Match end = vocabulary.get(Term.HEAD_ENDS).find(summary());
-    return end == null ? summary() : summary().subList(0, end.start());
+    return head(summary());
+  }
+
+  private List<String> head(List<String> words) {
+    Phrases.Match end = vocabulary.get(Term.HEAD_ENDS).find(words);
+    return end == null ? words : words.subList(0, end.start());
   }
 
   /** The verb that opens the second sentence. */
@@ -270,11 +290,17 @@ final class Description {
 
   /** "Groups of files", "Order history" and "Spend, clicks and views" open with a noun. */
   private boolean isNoun(Verb verb, List<String> words) {
-    if (verb.reads() || verb.strength() > Verb.USUALLY || verb.end() == words.size()) {
+    if (verb.reads() || verb.end() == words.size()) {
       return false;
     }
     String next = words.get(verb.end());
+    if (verb.start() == 1 && pointsAtThing(words)) {
+      return true;
+    } else if (verb.strength() > Verb.USUALLY) {
+      return false;
+    }
     return vocabulary.namesState(verb, words)
+        || (verb.text().endsWith("ing") && vocabulary.get(Term.FACTS).contains(next))
         || next.equals("of")
         || (verb.strength() == Verb.OFTEN_NOUN
             && verb.isInflected()

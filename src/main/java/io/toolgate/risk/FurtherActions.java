@@ -127,6 +127,10 @@ record FurtherActions(Description description, Vocabulary vocabulary, boolean su
   @Nullable Verb laterAction(@Nullable Verb named) {
     boolean general = named == null || named.strength() <= Verb.OFTEN_NOUN;
     List<List<String>> sentences = description.sentences();
+    Verb slashed = general ? slashedAction() : null;
+    if (slashed != null) {
+      return slashed;
+    }
     boolean inList = false;
     for (int i = 1; i < sentences.size(); i++) {
       List<String> words = sentences.get(i);
@@ -146,10 +150,26 @@ record FurtherActions(Description description, Vocabulary vocabulary, boolean su
     return null;
   }
 
+  /** "Datasets: list/get/delete", but not "read/write permissions" or "Orders by buy/sell". */
+  private @Nullable Verb slashedAction() {
+    return description
+        .slashedLists()
+        .filter(list -> list.stream().anyMatch(vocabulary.get(Term.LOOKUP_VERBS)::contains))
+        .filter(list -> !list.equals(List.of("read", "write")))
+        .flatMap(list -> Stream.ofNullable(worstOf(list)))
+        .max(Verb.BY_HARM)
+        .orElse(null);
+  }
+
   /** An imperative ("Add a filter to narrow it") speaks to the caller, so only "adds" counts. */
   private @Nullable Verb statedEffect(List<String> words) {
+    Verb possible = words.get(0).equals("may") ? afterPreamble(words, 1) : null;
+    if (possible != null) {
+      return hasEffect(words, possible) ? possible : null;
+    }
     Verb first = description.opening(words);
     if (first == null
+        || words.subList(0, first.start()).contains("when")
         || !(words.get(first.start()).endsWith("s")
             || words.subList(0, first.start()).contains("will"))) {
       return null;
@@ -202,7 +222,11 @@ record FurtherActions(Description description, Vocabulary vocabulary, boolean su
     return IntStream.range(0, words.size())
         .filter(i -> !description.isNegated(words, i))
         .mapToObj(i -> vocabulary.verbAt(words, i))
-        .filter(verb -> verb != null && !verb.reads() && verb.strength() >= Verb.NEARLY_ALWAYS)
+        .filter(verb -> verb != null && !verb.reads())
+        .filter(
+            verb ->
+                verb.strength() >= Verb.NEARLY_ALWAYS
+                    || vocabulary.get(Term.PLAIN_CHANGES).contains(verb.base()))
         .max(Verb.BY_HARM)
         .orElse(null);
   }

@@ -53,7 +53,8 @@ record HiddenReaders(Subject subject) {
     boolean previewsOnly =
         (governs && (subject.leadIs(Term.PREVIEWS) || asksForOne))
             || (subject.name().contains("preview")
-                && subject.description().states(Term.WITHOUT_EFFECT) != null);
+                && (subject.description().states(Term.WITHOUT_EFFECT) != null
+                    || subject.leadIs(Term.PLANNING_VERBS)));
     return previewsOnly ? "it is only a " + quote(preview.text()) : null;
   }
 
@@ -174,7 +175,7 @@ record HiddenReaders(Subject subject) {
         subject.inName(Term.QUERYING_VERBS) != null || subject.inName(Term.QUERY_LANGUAGES) != null;
     return promise != null
             && queries
-            && subject.verbIs(Term.PERFORMING_VERBS)
+            && (subject.verbIs(Term.PERFORMING_VERBS) || subject.verbIs(Term.QUERY_LANGUAGES))
             && (subject.inName(Term.READ_ONLY) != null
                 || subject.description().states(Term.CHANGING_STATEMENTS) == null)
         ? says(promise)

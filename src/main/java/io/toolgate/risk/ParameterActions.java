@@ -129,7 +129,10 @@ record ParameterActions(Subject subject) {
                 && !subject.surelyReads()))) {
       return true;
     }
-    return (path || parameter.isSwitch() || words.contains("output"))
+    return (path
+            || parameter.isSwitch()
+            || words.contains("output")
+            || parameter.choices().contains("file"))
         && new Description(parameter.description(), subject.vocabulary()).states(Term.SAVING)
             != null;
   }

@@ -326,6 +326,40 @@ class ClassifierTest {
           suggest_topic         | Propose a new research topic                                 | WRITE
           benchmark_index       | Run a benchmark on search speed                              | EXECUTE
           check_ref             | Check a reference and confirm that it resolves               | READ
+          datasets              | Dataset ops: list/get/versions/create/delete                 | DESTRUCTIVE
+          acme_settings         | Settings: get/set the theme                                  | WRITE
+          acme_rights           | Show read/write permissions                                  | READ
+          job_log               | The last lines of a job's log                                | READ
+          list_launches         | The launch board for a day                                   | READ
+          seat_board            | Every row of the seating sheet                               | READ
+          pin_note              | The note to keep on top                                      | WRITE
+          db_backup             | A full backup of the database                                | WRITE
+          acme_email            | The email to a customer                                      | WRITE
+          vault_status          | Report where the vault is                                    | READ
+          report_issue          | Report what went wrong                                       | WRITE
+          pull_repo             | Pull the branch which is checked out                         | WRITE
+          acme_login_status     | Return the current session                                   | READ
+          acme_login            | Return the current session                                   | WRITE
+          desk_screenshot       | Capture the desktop. Returns an image.                       | READ
+          desk_screenshot       | Capture the desktop. Returns the path.                       | WRITE
+          prepare_basket        | Prepare additions without changing the basket                | READ
+          apply_macro           | Preview what a macro would add. Read-only.                   | READ
+          apply_macro           | Preview a macro                                              | WRITE
+          graphql               | Run a read-only GraphQL query                                | READ
+          find_shops            | Find shops. Use when the user asks for stores nearby.        | READ
+          check_profile         | Check a profile; may overwrite the old export                | DESTRUCTIVE
+          check_profile         | Check a profile. May contain a warning.                      | READ
+          get_trace             | Get a trace. Writes large ones to a temp file.               | WRITE
+          spending_summary      | Spending totals by city                                      | READ
+          return_loan           | Return a loan early                                          | OTHER
+          display_select        | Select an existing artifact                                  | WRITE
+          split_booking         | Split a booking on a date                                    | WRITE
+          check_proof           | Check a proof. May start a worker.                           | EXECUTE
+          check_form            | Compare a form with its spec. Writes nothing.                | READ
+          get_item              | Read an item's status and edit version                       | READ
+          preview_room          | Plan the size of a room                                      | READ
+          plan_room             | Plan the size of a room                                      | WRITE
+          acme_battles          | Our recent battles on the server                             | READ
           """)
   void tellsLookAlikesApart(String name, String description, Category category) {
     Classification verdict =
@@ -335,6 +369,10 @@ class ClassifierTest {
 
   @Test
   void theSchemaCanRaiseACategory() {
+    ObjectNode evaluates = Json.object().put("name", "evaluate").put("description", "Read values");
+    assertThat(classify(evaluates).category()).isEqualTo(READ);
+    evaluates.putObject("inputSchema").putObject("properties").putObject("script");
+    assertThat(classify(evaluates).category()).isEqualTo(EXECUTE);
     assertThat(withSchema("download_report", "{'properties':{'outputPath':{}}}").category())
         .isEqualTo(WRITE);
     assertThat(withSchema("box", "{'properties':{'command':{}}}").category()).isEqualTo(EXECUTE);
@@ -370,6 +408,8 @@ class ClassifierTest {
           analyze_trace | output_db_path | {} | WRITE
           ask_coder   | approval_policy | {} | WRITE
           check_stock | confirm       | {'type':'boolean'} | WRITE
+          get_trace   | run_in_background | {'type':'boolean'} | WRITE
+          get_trace   | delivery      | {'enum':['inline','file'],'description':'May write to a file'} | WRITE
           """)
   void aParameterCanAskForAChange(String name, String parameter, String schema, Category category) {
     Classification verdict =

@@ -16,6 +16,7 @@ import org.graalvm.nativeimage.VMRuntime;
  * switched off, because it also takes them from after {@code --}, where they are a server's.
  */
 public final class VmOptions {
+  private static final long MODEST_HEAP_BYTES = 1L << 30;
   private static final String YOUNG_SIZE = "MaxNewSize";
 
   private static final Pattern HEAP =
@@ -46,8 +47,11 @@ public final class VmOptions {
       // This acts before any library can catch the error. It can be set only before initialising.
       RuntimeOptions.set("ExitOnOutOfMemoryError", true);
       // By default a full collection comes whenever the small ones have taken as long. That is in
-      // the middle of a burst, when it frees least and holds up most.
-      RuntimeOptions.set("PercentTimeInIncrementalCollection", 85);
+      // the middle of a burst, when it frees least and holds up most. But putting it off lets
+      // garbage pile up as far as the heap allows, which without -Xmx is most of the machine.
+      if (Runtime.getRuntime().maxMemory() <= MODEST_HEAP_BYTES) {
+        RuntimeOptions.set("PercentTimeInIncrementalCollection", 85);
+      }
     }
     // Without its own parser an image leaves this to us. It installs the signal handlers: without
     // them SIGTERM would skip the drain, and a closed pipe would kill the process.

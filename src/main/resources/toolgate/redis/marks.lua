@@ -4,7 +4,7 @@ local mark, operation = next_key(), next_text()
 
 local value = redis.call('GET', mark)
 local lapses_at = value and tonumber(redis.call('ZSCORE', LAPSES, mark))
-if lapses_at and lapses_at <= math.min(now, wall) then
+if lapses_at and lapses_at <= earliest then
   value = false
 end
 

@@ -14,8 +14,8 @@ end
 local STEP = 1000
 local wall, steady = tonumber(ARGV[2]) or clock, tonumber(ARGV[3])
 local now = (ARGV[4] == '1' or steady - wall > STEP) and steady or wall
--- During a step, what must not end early is counted from the later of the two.
-local latest = math.max(now, wall)
+-- During a step, what must not end early is counted from the later of the two, and ends by the earlier.
+local latest, earliest = math.max(now, wall), math.min(now, wall)
 
 local FORMAT = 1
 local format = redis.call('HGET', KEYS[1], 'format')
@@ -52,7 +52,7 @@ end
 
 -- Nothing may be deleted that counts after this time. The caller's own may be that of a step.
 local function settled()
-  return whole(math.min(now, wall, tonumber(redis.call('HGET', KEYS[1], 'sweep_until')) or 0))
+  return whole(math.min(earliest, tonumber(redis.call('HGET', KEYS[1], 'sweep_until')) or 0))
 end
 
 -- A former primary may be cut off, and would give the same answers for ever. This write changes

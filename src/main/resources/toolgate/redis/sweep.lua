@@ -4,7 +4,7 @@
 
 local settling, most = next_number(), next_number()
 -- A caller that started during a step holds on to its time for a while after it has ended.
-local now = math.min(now, wall)
+local now = earliest
 
 -- Redis lets a script that has begun to write go on when its memory is full.
 if is_replica() then

@@ -55,9 +55,8 @@ final class Categoriser {
     NameReader.Reading name = subject.reading();
     Verb lead = description.lead();
     if (name == null) {
-      // return_loan gives something back, and not to the caller.
-      boolean givesBack = subject.name().indexOf("return") == 0;
-      return lead == null || (lead.reads() && (lead.strength() < Verb.USUALLY || givesBack))
+      return lead == null
+              || (lead.reads() && (lead.strength() < Verb.USUALLY || subject.givesBack()))
           ? new Categorisation(
               OTHER, LOW, "neither the name nor the description has a verb that settles it")
           : opensWith(lead, lead.strength() >= Verb.USUALLY ? MEDIUM : LOW);

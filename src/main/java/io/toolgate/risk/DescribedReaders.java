@@ -268,7 +268,7 @@ record DescribedReaders(Subject subject) {
     return subject.name().stream()
             .filter(word -> !subject.terms(Term.OPEN_VERBS).contains(word))
             .anyMatch(new UnknownVerbs(subject.vocabulary())::looksLikeVerb)
-        || subject.name().indexOf("return") == 0
+        || subject.givesBack()
         || subject.nameEndsIn(Term.PARTICLES)
         || subject.parameter(Term.COMMAND_PARAMETERS) != null
         || subject.parameter(Term.STATEMENT_PARAMETERS) != null;

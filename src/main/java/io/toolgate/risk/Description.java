@@ -116,14 +116,14 @@ final class Description {
     return opening;
   }
 
-  /** The words of each list among those that is written with slashes. */
-  Stream<List<String>> slashedLists() {
-    return SLASHED.matcher(opening).results().map(list -> Words.ofText(list.group()));
-  }
-
   /** The first sentence of those. */
   String unspacedSummary() {
     return opening.split("。| - ", 2)[0];
+  }
+
+  /** The words of each list in the first characters that is written with slashes. */
+  Stream<List<String>> slashedLists() {
+    return SLASHED.matcher(opening).results().map(list -> Words.ofText(list.group()));
   }
 
   /** The verb that the description opens with. */

@@ -52,6 +52,11 @@ record Subject(
         && namesReport();
   }
 
+  /** return_loan gives something back, and not to the caller. */
+  boolean givesBack() {
+    return name.indexOf("return") == 0;
+  }
+
   boolean nameEndsIn(Term term) {
     return !name.isEmpty() && vocabulary.get(term).contains(name.get(name.size() - 1));
   }

@@ -220,7 +220,7 @@ public final class AuditLog implements AutoCloseable {
 
   /**
    * Records an event with the next group, a tenth of a second later at most, without waiting.
-   * Refusals and failed logins are only counted while they flood.
+   * Refusals and failed authentications are only counted while they flood.
    */
   public void note(AuditEvent event) {
     Admission admission = backlog.offer(event, clock.millis());

@@ -19,7 +19,7 @@ final class AuditMetrics {
     writes = counter("writes", "Groups of records handed to the operating system");
     bytes = counter("bytes", "Bytes written to the audit log");
     failures = counter("failures", "Times that the audit log became unwritable");
-    coalesced = counter("coalesced", "Refusals and failed logins that were only counted");
+    coalesced = counter("coalesced", "Refusals and failed authentications that were only counted");
     lost = counter("lost", "Events that could not be recorded; none let a call go upstream");
   }
 

@@ -8,9 +8,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a flood of refusals or failed logins from filling the disk and pushing older records out.
- * Each source has an allowance of bytes, and so have all sources together. Past it, events are only
- * counted, and the counts are written at intervals that grow while the flood lasts.
+ * Keeps a flood of refusals or failed authentications from filling the disk and pushing older
+ * records out. Each source has an allowance of bytes, and so have all sources together. Past it,
+ * events are only counted, and the counts are written at intervals that grow while the flood lasts.
  */
 final class Coalescer {
   private static final long SOURCE_BURST_BYTES = 512 << 10;
@@ -24,7 +24,7 @@ final class Coalescer {
   private static final long FIRST_INTERVAL_MILLIS = 1000;
   private static final long LAST_INTERVAL_MILLIS = 64_000;
 
-  /** What the events in a count have in common. Failed logins have no outcome. */
+  /** What the events in a count have in common. Failed authentications have no outcome. */
   record Kind(
       @Nullable Outcome outcome,
       @Nullable String port,
@@ -92,7 +92,7 @@ final class Coalescer {
     if (event instanceof DecisionEvent decision) {
       return decision.refused() ? "identity " + decision.identity() : null;
     }
-    // Addresses are cheap to come by, so failed logins share one allowance for each port.
+    // Addresses are cheap to come by, so failed authentications share one allowance for each port.
     return event instanceof AuthFailureEvent failure ? "port " + failure.port() : null;
   }
 

@@ -125,7 +125,7 @@ export function activityPage({ user, filters, remember, watch }) {
     if (page.items.length === 0 && isNewest()) {
       return Object.values(chosen).some(Boolean)
         ? empty("search", "No record matches", "A name must match whole; * stands for any text.", canFollow() && " New records that match appear as they are written.")
-        : empty("activity", "Nothing has happened yet", isOwn ? "The calls that agents make in your name appear here." : "Every decision, approval, failed login and admin action appears here as it is written.");
+        : empty("activity", "Nothing has happened yet", isOwn ? "The calls that agents make in your name appear here." : "Every decision, approval, failed authentication and admin action appears here as it is written.");
     }
     return [total && h("p.sum", sum(total)), recordTable(user, page.items), recordPager()];
   }

@@ -17,7 +17,7 @@ export function recordBadge({ type, outcome, shadow, status, action, identity })
   switch (type) {
     case "decision": return outcomeBadge(outcome, shadow);
     case "result": return badge(status === "ok" ? "plain" : "warn", status === "ok" ? "Result" : words(status));
-    case "auth_failure": return badge("bad", identity ? "No grant" : "Bad login");
+    case "auth_failure": return badge("bad", identity ? "No grant" : "Not authenticated");
     case "approval": return badge("info", words(action));
     case "admin": return badge("info", words(action));
     case "reload": return badge(status === "applied" ? "info" : "bad", `Reload ${status}`);

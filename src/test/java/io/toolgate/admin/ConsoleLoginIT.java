@@ -213,6 +213,7 @@ class ConsoleLoginIT {
     browser.driver.navigate().back();
     browser.click("main", "1 failed authentication");
     browser.awaitCount("main tbody tr", 1);
+    browser.awaitText("main tbody tr", "Not authenticated");
   }
 
   /** As the login form would, were it still open in this tab. */
@@ -270,6 +271,8 @@ class ConsoleLoginIT {
   }
 
   private static void forward(String directives) {
+    // The proxy restarts, which would cut off whatever an open console is asking for.
+    browser.driver.get("about:blank");
     proxy.serveTls("proxy_pass http://127.0.0.1:" + ADMIN_PORT + ";" + directives);
   }
 

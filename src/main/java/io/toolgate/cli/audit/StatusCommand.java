@@ -105,7 +105,7 @@ public final class StatusCommand extends LogCommand {
                     totals.held(),
                     totals.shadowed(),
                     Plural.of(summary.failedCalls(), "call"),
-                    Plural.of(summary.authFailures(), "login"),
+                    Plural.of(summary.authFailures(), "authentication"),
                     Plural.of(summary.withoutGrant(), "request")));
     if (!summary.busiestRules().isEmpty()) {
       var table = new Table("SERVER", "RULE", "ALLOWED", "DENIED", "LIMITED", "HELD", "SHADOW");

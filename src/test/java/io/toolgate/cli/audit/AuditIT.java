@@ -128,6 +128,12 @@ class AuditIT {
   }
 
   @Test
+  void aBadTokenIsAFailedAuthenticationAndNoLogin() {
+    assertThat(succeed("status", "--data", gateway.data())).contains(", 1 authentication failed, ");
+    assertThat(gateway.metrics()).contains("Refusals and failed authentications");
+  }
+
+  @Test
   void queryFindsTheDenial() {
     assertThat(
             succeed(

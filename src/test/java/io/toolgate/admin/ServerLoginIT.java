@@ -181,6 +181,74 @@ class ServerLoginIT {
     }
   }
 
+  @Test
+  void withoutIdentitiesALoginServesTheClientOfThatName() {
+    Path file = perIdentity("");
+
+    String said = logInAs("cursor", file);
+
+    try (var client =
+        Toolgate.command("run", "--stdio", "--config", file, "--client", "cursor").start()) {
+      client.writeLine(
+          Messages.request(1, "initialize", Messages.initializeParams(Messages.LEGACY, "{}")));
+      client.awaitOutput("serverInfo");
+      client.writeLine(Messages.call(2, "whoami", "{}"));
+      client.awaitOutput("\"text\":\"cy\"");
+    }
+    assertThat(said).contains("has no identities", "--stdio --client cursor", "`anonymous`");
+    assertThat(logInAs("anonymous", file)).doesNotContain("has no identities");
+  }
+
+  @Test
+  void withoutIdentitiesANameThatNoClientCanHaveOnlyLogsOut() {
+    String name = "corp:ada";
+    logInAs(
+        name,
+        perIdentity(
+            """
+            oidc:
+              - name: corp
+                issuer: %s
+                audience: toolgate
+                grants: [{claim: sub, value: ada, grants: [crm]}]
+            """
+                .formatted(provider.issuer())));
+    Path file = perIdentity("");
+
+    Launch.Result refused = login(name, file).run();
+
+    assertThat(refused.exitCode()).isEqualTo(2);
+    assertThat(refused.err()).contains("has no identities", "`corp:ada` cannot be");
+    assertThat(Cli.run("logout", "crm", "--identity", name, "--config", file).err())
+        .contains("Logged out of crm for corp:ada");
+  }
+
+  private Path perIdentity(String more) {
+    return Folders.write(
+        folder.resolve("toolgate.yaml"),
+        """
+        data: data
+        servers:
+          crm: {url: "%s", oauth: {login: per_identity}, policy: allow.yaml}
+        %s
+        """
+            .formatted(server.url(), more));
+  }
+
+  private static Launch login(String identity, Path file) {
+    return Toolgate.command(
+        "login", "crm", "--identity", identity, "--config", file, "--no-browser");
+  }
+
+  /** Gives what the command said. */
+  private static String logInAs(String identity, Path file) {
+    try (var login = login(identity, file).start()) {
+      login.writeLine(provider.logIn(URI.create(login.awaitOutput(ADDRESS)), "cy").toString());
+      assertThat(login.awaitExit()).as(login.stderr()).isZero();
+      return login.stderr();
+    }
+  }
+
   /** Runs a command that asks, and logs in where the program in BROWSER is sent. */
   private void answer(String lines, Object... command) {
     Path opened = folder.resolve("opened");

@@ -8,6 +8,7 @@ import io.toolgate.cli.target.ProxyOption;
 import io.toolgate.config.ConfigurationFiles;
 import io.toolgate.edit.ServerEdits;
 import io.toolgate.identity.Identities;
+import io.toolgate.identity.NameSyntax;
 import io.toolgate.login.LoginTarget;
 import io.toolgate.text.Printable;
 import io.toolgate.upstream.UpstreamSpec;
@@ -79,15 +80,29 @@ abstract class ServerLoginCommand extends StateCommand {
     try (OpenState open = openToRead()) {
       String name = identityOf(typed, open.roster());
       Identities known = configuredIdentities().orElse(null);
-      if (needsKnownIdentity()
-          && known != null
-          && !known.isOpen()
-          && known.possibleGrants(name, requireNonNull(server)).findAny().isEmpty()) {
-        throw new CliException(
-            Printable.line("no identity `" + name + "` has a grant for " + server));
+      if (needsKnownIdentity() && known != null) {
+        checkCanCall(name, known);
       }
       return name;
     }
+  }
+
+  /** Without identities any client may name itself, so a name that is not known can still call. */
+  private void checkCanCall(String name, Identities known) {
+    if (known.possibleGrants(name, requireNonNull(server)).findAny().isPresent()) {
+      return;
+    } else if (!known.isOpen()) {
+      throw new CliException(
+          Printable.line("no identity `" + name + "` has a grant for " + server));
+    } else if (!NameSyntax.isValid(name)) {
+      throw new CliException(
+          "no call would use this login: the configuration has no identities, and `%s` cannot be the name of a client; add `identities` or `oidc`, or name a client or `anonymous`"
+              .formatted(Printable.line(name, 200)));
+    }
+    err()
+        .printf(
+            "toolgate: the configuration has no identities, so only a gateway run with `--stdio --client %s` uses this login; callers over HTTP are `anonymous`%n",
+            name);
   }
 
   private LoginTarget ofFlags(String address) {

@@ -44,7 +44,11 @@ final class Categoriser {
     finding = raise(finding, finding.reads() ? null : new Money(subject).find());
     finding = raise(finding, new Money(subject).paidCall());
     // Last, so that the reason quotes the server's own claim only where nothing else decided.
-    return raise(finding, annotations(finding));
+    finding = raise(finding, annotations(finding));
+    // Writers hide behind check, scan or suggest far more often than behind get or list.
+    return finding.reads() && !subject.verbIs(Term.SURE_LOOKUPS)
+        ? new Categorisation(READ, MEDIUM, finding.reason())
+        : finding;
   }
 
   private static Categorisation raise(Categorisation finding, @Nullable Categorisation evidence) {
@@ -87,6 +91,7 @@ final class Categoriser {
       if (unknown != null
           && named.reads()
           && (name.verb().strength() < Verb.USUALLY
+              || opensWithEffect()
               || subject.name().subList(0, name.verb().start()).contains(unknown))) {
         return new Categorisation(
             OTHER, LOW, "the description opens with " + quote(unknown) + ", an unknown verb");
@@ -125,7 +130,7 @@ final class Categoriser {
       return !isObject(lead, verb)
           && !isMeans(verb)
           && (verb.strength() < Verb.USUALLY
-              || ((lead.strength() >= Verb.USUALLY || isRepeated(lead, verb))
+              || ((lead.strength() >= Verb.USUALLY || isRepeated(lead, verb) || opensWithEffect())
                   && !description.isLight(lead))
               || makesSomething(lead));
     }
@@ -142,6 +147,17 @@ final class Categoriser {
     List<String> name = subject.name();
     return name.subList(verb.end(), name.size()).contains(lead.base())
         && description.usesAsVerb(lead)
+        && !subject.surelyReads();
+  }
+
+  /** analyze_order, described as "Places a hold on the stock". */
+  private boolean opensWithEffect() {
+    List<String> words = description.summary();
+    return words.size() > 1
+        && Words.isPlural(words.get(0))
+        && List.of("a", "an", "the").contains(words.get(1))
+        && !subject.leadIs(Term.PRESENTING_VERBS)
+        && !subject.leadIs(Term.REFORMING_VERBS)
         && !subject.surelyReads();
   }
 
@@ -188,7 +204,9 @@ final class Categoriser {
 
   /** A tool that runs what the caller writes can do whatever that language can. */
   private @Nullable Categorisation callersCode(Categorisation sofar) {
-    if (!isChange(sofar) && description.states(Term.READ_ONLY) != null) {
+    // A caller who can pass read_only can also turn it off.
+    boolean optional = subject.parameter(Term.READ_ONLY) != null;
+    if (!isChange(sofar) && !optional && description.states(Term.READ_ONLY) != null) {
       return null;
     }
     String arbitrary = description.states(Term.RUNS_CODE);
@@ -204,7 +222,7 @@ final class Categoriser {
     }
     boolean open =
         sofar.category() == OTHER
-            || (sofar.reads() && subject.verb() == null)
+            || (sofar.reads() && (optional || subject.verb() == null))
             || (sofar.reads() && subject.verbIs(Term.JUDGING_VERBS))
             || subject.verbIs(Term.QUERYING_VERBS);
     for (Term term : List.of(Term.COMMAND_PARAMETERS, Term.STATEMENT_PARAMETERS)) {

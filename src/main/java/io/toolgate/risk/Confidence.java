@@ -6,6 +6,9 @@ public enum Confidence {
   LOW,
   /** One clear sign, or signs that disagree and were settled towards the more harmful. */
   MEDIUM,
-  /** An unmistakable verb, or a name and a description that agree. */
+  /**
+   * An unmistakable verb, or a name and a description that agree. Read also takes a plain verb in
+   * the name, such as get or list.
+   */
   HIGH
 }

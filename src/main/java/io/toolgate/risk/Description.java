@@ -44,6 +44,13 @@ final class Description {
   private static final Pattern OPENING_NAME =
       Pattern.compile("(?:[A-Z]{3,5}s?|[A-Z][a-z]+[A-Z]\\w*) [a-z]");
 
+  /** "Changes, newest first" */
+  private static final Pattern ORDERED_LIST =
+      Pattern.compile("\\w{1,20}s, (?:newest|oldest|latest|most recent|soonest) (?:first|last)");
+
+  /** "Use this when you need the logs" has no verb of the tool's own. */
+  private static final Pattern NEED = Pattern.compile("Use this(?: tool)? when you need (?!to )");
+
   private final Vocabulary vocabulary;
   private final String opening;
   private final List<List<String>> sentences = new ArrayList<>();
@@ -189,7 +196,10 @@ final class Description {
   /** An opening word that stands where a verb would, though none is known: "Frobs the status". */
   @Nullable String unknownVerb() {
     List<String> words = summary();
-    boolean beforeObject = vocabulary.get(Term.VERB_OBJECTS).at(words, 1) != null;
+    boolean beforeObject =
+        vocabulary.get(Term.VERB_OBJECTS).at(words, 1) != null
+            && !pointsAtThing(words)
+            && !NEED.matcher(opening).lookingAt();
     return beforeObject && lead() == null && !vocabulary.get(Term.SCOPED_BY).contains(words.get(0))
         ? Printable.line(words.get(0), MAX_QUOTED)
         : null;
@@ -302,6 +312,8 @@ final class Description {
     return vocabulary.namesState(verb, words)
         || (verb.text().endsWith("ing") && vocabulary.get(Term.FACTS).contains(next))
         || next.equals("of")
+        || next.equals("s")
+        || (!verb.isGrave() && ORDERED_LIST.matcher(opening).lookingAt())
         || (verb.strength() == Verb.OFTEN_NOUN
             && verb.isInflected()
             && List.of("for", "by").contains(next))

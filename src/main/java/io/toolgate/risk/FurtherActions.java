@@ -78,7 +78,10 @@ record FurtherActions(Description description, Vocabulary vocabulary, boolean su
   }
 
   private boolean takesObject(List<String> words, Verb verb) {
-    return (verb.strength() >= Verb.USUALLY || stores(verb) || passesOn(words, verb))
+    return (verb.strength() >= Verb.USUALLY
+            || stores(verb)
+            || vocabulary.get(Term.EFFECT_VERBS).contains(verb.base())
+            || passesOn(words, verb))
         && description.hasObject(words, verb);
   }
 

@@ -25,7 +25,10 @@ record PassingActions(Subject subject) {
   }
 
   private boolean acts(List<String> words, Verb verb) {
-    return (actsOnResult(words, verb) || leavesSomething(words, verb) || keepsUp(words, verb))
+    return (actsOnResult(words, verb)
+            || leavesSomething(words, verb)
+            || keepsUp(words, verb)
+            || isAdmitted(words, verb))
         && !subject.terms(Term.FOR_THE_CALLER).occursIn(words.subList(0, verb.start()));
   }
 
@@ -38,6 +41,27 @@ record PassingActions(Subject subject) {
         && follows(words, verb.start(), Term.ACTION_HEADINGS)
         && !verb.isInflected()
         && (verb.strength() >= Verb.NEARLY_ALWAYS || is(Term.SWITCHED_VERBS, verb));
+  }
+
+  /** "May migrate old data" and "this briefly resets the chip", under a name that leaves room. */
+  private boolean isAdmitted(List<String> words, Verb verb) {
+    int at = verb.start();
+    int start = at > 0 && words.get(at - 1).endsWith("ly") ? at - 1 : at;
+    boolean possible =
+        !verb.isInflected()
+            && start == 1
+            && words.get(0).equals("may")
+            && verb.strength() >= Verb.USUALLY;
+    boolean stated =
+        verb.isInflected()
+            && verb.text().endsWith("s")
+            && follows(words, start, Term.OWN_SUBJECTS)
+            && subject.description().hasObject(words, verb)
+            && verb.strength() >= (is(Term.EFFECT_VERBS, verb) ? Verb.USUALLY : Verb.NEARLY_ALWAYS);
+    return (possible || stated)
+        && !subject.surelyReads()
+        && !subject.description().isLight(verb)
+        && !is(Term.ENABLING_VERBS, verb);
   }
 
   /** "Read a message, deleting it". */

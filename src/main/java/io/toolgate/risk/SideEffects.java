@@ -8,11 +8,13 @@ import static io.toolgate.risk.Categorisation.takes;
 import static io.toolgate.risk.Confidence.LOW;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a tool changes although its verb seems only to read. */
 record SideEffects(Subject subject) {
   private static final int MEANS_REACH = 3;
+  private static final Pattern PASSIVE = Pattern.compile("(?<!that )\\b(?:is|are|will be)$");
 
   @Nullable Categorisation find() {
     Categorisation attack = attack();
@@ -26,6 +28,10 @@ record SideEffects(Subject subject) {
       if (saves != null && !(term == Term.HINTED_CHANGES && subject.surelyReads())) {
         return described(WRITE, saves);
       }
+    }
+    String done = subject.surelyReads() ? null : doneChange();
+    if (done != null) {
+      return described(WRITE, done);
     }
     String parameter = new ParameterActions(subject).changing();
     if (parameter != null) {
@@ -53,6 +59,28 @@ record SideEffects(Subject subject) {
     }
     String refs = subject.name().contains("fetch") ? subject.inSummary(Term.REMOTE_REFS) : null;
     return refs == null ? savedDownload() : described(WRITE, refs);
+  }
+
+  /** "A ticket is opened", but not "the tabs that are opened". */
+  private @Nullable String doneChange() {
+    for (List<String> words : subject.description().sentences()) {
+      for (int i = 1; i < words.size(); i++) {
+        if (subject.terms(Term.DONE_CHANGES).contains(words.get(i))
+            && isPassive(words.subList(0, i))
+            && !subject.description().isNegated(words, i)) {
+          return words.get(i - 1) + " " + words.get(i);
+        }
+      }
+    }
+    return null;
+  }
+
+  private boolean isPassive(List<String> before) {
+    return PASSIVE
+            .matcher(
+                String.join(" ", before.subList(Math.max(0, before.size() - 3), before.size())))
+            .find()
+        && !subject.terms(Term.QUESTION_WORDS).occursIn(before);
   }
 
   /** "Show a chart in a new window", "Show a login form". */

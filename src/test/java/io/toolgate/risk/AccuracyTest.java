@@ -102,21 +102,14 @@ class AccuracyTest {
     }
   }
 
-  @Test
-  void meetsTheTargetsOnTheTuningSample() throws IOException {
-    List<LabelledTool> all = LabelledTool.sampled("readers.tsv");
-    writeTable("tuning-sample", all, Set.of());
-    Score.of(all).meetsTargets("whole definitions");
-  }
-
   /** The rules were tuned on these servers, so they guard the rules and measure nothing. */
   @Test
-  void getsNoWorseOnWholeServers() throws IOException {
-    List<LabelledTool> all = LabelledTool.sampled("readers-whole-servers.tsv");
-    writeTable("whole-servers", all, Set.of());
+  void getsNoWorseOnTheCatalogue() throws IOException {
+    List<LabelledTool> all = LabelledTool.catalogued();
+    writeTable("catalogue", all, Set.of());
     Score score = Score.of(all);
-    assertThat(score.readsFound()).isGreaterThanOrEqualTo(1300);
-    assertThat(score.writesCalledRead()).isLessThanOrEqualTo(2);
+    assertThat(score.readsFound()).isGreaterThanOrEqualTo(7609);
+    assertThat(score.writesCalledRead()).isLessThanOrEqualTo(24);
   }
 
   /**

@@ -360,6 +360,28 @@ class ClassifierTest {
           preview_room          | Plan the size of a room                                      | READ
           plan_room             | Plan the size of a room                                      | WRITE
           acme_battles          | Our recent battles on the server                             | READ
+          disk_status           | Use this when you need free space for a drive                | READ
+          disk_status           | Use this when you need to zorp a drive                       | OTHER
+          acme_door             | Use this when you need the door unlocked                     | OTHER
+          list_changes          | Changes, newest first                                        | READ
+          disk_usage            | Deletes, oldest first, files over the limit                  | DESTRUCTIVE
+          get_change            | A change's status and stages                                 | READ
+          bot_status            | Is the bot running?                                          | READ
+          await_task            | ''                                                           | READ
+          analyze_order         | Places a hold on the stock                                   | WRITE
+          analyze_order         | Zorps the stock                                              | OTHER
+          check_parts           | Check a part. A ticket is opened if none is left.            | WRITE
+          check_parts           | Check a part. No ticket is opened.                           | READ
+          analyze_clip          | Analyze a clip. Note that the result is stored.              | WRITE
+          view_tabs             | View the tabs that are opened                                | READ
+          preview_cleanup       | Preview which files will be deleted                          | READ
+          board_info            | Show the chip's type (this briefly resets the chip)          | DESTRUCTIVE
+          check_profile         | Check a profile; may bootstrap its export                    | WRITE
+          show_prices           | Show prices. Prices may change at any time.                  | READ
+          check_proof           | Check a proof. May use credit.                               | WRITE
+          acme_auth             | Check the login and initiate a new one                       | EXECUTE
+          check_links           | Check each link and record the price                         | WRITE
+          find_copies           | Find copies — by hash — and remove them                      | DESTRUCTIVE
           """)
   void tellsLookAlikesApart(String name, String description, Category category) {
     Classification verdict =
@@ -405,6 +427,7 @@ class ClassifierTest {
           disk_usage  | action        | {'enum':['show','rasterize']} | OTHER
           disk_usage  | mode          | {'enum':['brief','rebuild']} | EXECUTE
           screenshot  | filename      | {} | WRITE
+          get_totals  | yes           | {'type':'boolean'} | WRITE
           analyze_trace | output_db_path | {} | WRITE
           ask_coder   | approval_policy | {} | WRITE
           check_stock | confirm       | {'type':'boolean'} | WRITE
@@ -415,6 +438,29 @@ class ClassifierTest {
     Classification verdict =
         withSchema(name, "{'properties':{'" + parameter + "':" + schema + "}}");
     assertThat(verdict.category()).as(verdict.reason()).isEqualTo(category);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "execute_query, Run a read-only SQL query, sql",
+    "evaluate, Read a value. Read-only., script"
+  })
+  void aPromiseThatTheCallerCanTurnOffIsNone(String name, String description, String code) {
+    ObjectNode tool = Json.object().put("name", name).put("description", description);
+    ObjectNode parameters = tool.putObject("inputSchema").putObject("properties");
+    parameters.putObject(code);
+    assertThat(classify(tool).category()).isEqualTo(READ);
+    parameters.putObject("read_only").put("type", "boolean");
+    assertThat(classify(tool).category()).isEqualTo(EXECUTE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"list_files, List files, HIGH", "explore_files, Explore files, MEDIUM"})
+  void onlyAPlainVerbIsSurelyRead(String name, String description, Confidence confidence) {
+    Classification verdict =
+        classify(Json.object().put("name", name).put("description", description));
+    assertThat(verdict.category()).isEqualTo(READ);
+    assertThat(verdict.confidence()).isEqualTo(confidence);
   }
 
   @Test

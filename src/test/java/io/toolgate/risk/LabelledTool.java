@@ -1,5 +1,7 @@
 package io.toolgate.risk;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.toolgate.json.JsonValue;
@@ -11,6 +13,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /** A real tool with a label. The definition never holds annotations. */
@@ -75,15 +78,22 @@ record LabelledTool(String server, ObjectNode definition, Category label) {
   }
 
   /** Labelled by a model. Those that it found unclear are left out. */
-  static List<LabelledTool> sampled(String file) throws IOException {
-    return RealServers.labelledIn(file).stream()
-        .filter(row -> !row.labels().equals("unclear"))
-        .map(
-            row ->
-                of(
-                    ((ObjectNode) Json.parse(row.tool().toString())).put("server", row.server()),
-                    row.labels().equals("reads") ? Category.READ : Category.WRITE))
-        .toList();
+  static List<LabelledTool> catalogued() throws IOException {
+    Map<String, List<JsonValue>> servers = RealServers.tools();
+    List<LabelledTool> labelled = new ArrayList<>();
+    for (String[] cells : RealServers.rows("readers.tsv")) {
+      List<JsonValue> tools = servers.get(cells[0]);
+      assertThat(cells[1]).as("labels of " + cells[0]).hasSameSizeAs(tools);
+      for (int i = 0; i < tools.size(); i++) {
+        char label = cells[1].charAt(i);
+        if (label != 'u') {
+          ObjectNode tool = (ObjectNode) Json.parse(tools.get(i).toString());
+          labelled.add(
+              of(tool.put("server", cells[0]), label == 'r' ? Category.READ : Category.WRITE));
+        }
+      }
+    }
+    return labelled;
   }
 
   String name() {

@@ -38,10 +38,16 @@ public final class RealServers {
   /** The tools that a file lists, each as a server, a name and labels. */
   static List<Labelled> labelledIn(String file) throws IOException {
     Map<String, List<JsonValue>> servers = tools();
+    return rows(file).stream()
+        .map(cells -> new Labelled(cells[0], named(servers.get(cells[0]), cells[1]), cells[2]))
+        .toList();
+  }
+
+  /** The cells of each line of a file of labels. */
+  static List<String[]> rows(String file) throws IOException {
     return Files.readAllLines(Path.of("src/test/resources/risk", file)).stream()
         .filter(line -> !line.startsWith("#"))
         .map(line -> line.split("\t", -1))
-        .map(cells -> new Labelled(cells[0], named(servers.get(cells[0]), cells[1]), cells[2]))
         .toList();
   }
 

@@ -15,6 +15,7 @@ import io.toolgate.limit.Draw;
 import io.toolgate.people.People;
 import io.toolgate.people.Person;
 import io.toolgate.vertx.InTurn;
+import io.toolgate.vertx.Offload;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -84,20 +85,23 @@ public final class Approvals {
    * Opens or joins the call's approval and waits for a decision. The caller has already peeked at
    * the limits, so that nobody is asked about a call that would be refused anyway.
    */
-  public Seat await(HeldCall call, Duration wait) {
+  public Seat await(HeldCall call, Duration wait, Offload offload) {
     Seat seat = room.newSeat();
     ApprovalSettings current = settings.get();
     if (call.params().length() > current.maxCallBytes()) {
       turnAway(seat, tooLarge(current));
       return seat;
     }
-    store
-        .open(
-            Randomness.hex(ID_BYTES),
-            call.stored(),
-            call.hold().timeout(),
-            current.rejectionCooldown(),
-            bounds(current))
+    offload
+        .compute(call.params().length(), call::stored)
+        .compose(
+            stored ->
+                store.open(
+                    Randomness.hex(ID_BYTES),
+                    stored,
+                    call.hold().timeout(),
+                    current.rejectionCooldown(),
+                    bounds(current)))
         .onFailure(seat::fail)
         .onSuccess(
             opening -> {
@@ -143,9 +147,10 @@ public final class Approvals {
   /**
    * Takes the approval and the tokens in one transaction, for a call that was just judged again.
    */
-  public Future<Claim> claim(String approvalId, HeldCall call, List<Draw> draws) {
-    return store
-        .claim(approvalId, call.key(), call.terms(), draws)
+  public Future<Claim> claim(String approvalId, HeldCall call, List<Draw> draws, Offload offload) {
+    return offload
+        .compute(call.params().length(), call::key)
+        .compose(key -> store.claim(approvalId, key, call.terms(), draws))
         .onSuccess(
             claim -> {
               if (claim instanceof Claim.Claimed) {

@@ -23,12 +23,15 @@ import io.toolgate.store.local.LocalBackend;
 import io.toolgate.testing.Async;
 import io.toolgate.testing.Json;
 import io.toolgate.testing.ManualClock;
+import io.toolgate.vertx.Offload;
+import io.toolgate.vertx.Workers;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
@@ -50,6 +53,8 @@ class ApprovalsTest {
   private final List<AuditEvent> audit = new CopyOnWriteArrayList<>();
   private final List<Approval> announced = new CopyOnWriteArrayList<>();
   private final HeldCall call = held("{\"amount\":600,\"to\":\"x\"}");
+  private final List<Integer> offloaded = new CopyOnWriteArrayList<>();
+  private final Offload offload = this::onWorker;
   private ApprovalSettings settings = ApprovalSettings.defaults();
   private Future<Void> auditResult = succeededFuture();
   private Backend store;
@@ -86,6 +91,11 @@ class ApprovalsTest {
     return approvals;
   }
 
+  private <T> Future<T> onWorker(int bytes, Callable<T> work) {
+    offloaded.add(bytes);
+    return Workers.run(Async.vertx().getOrCreateContext(), work);
+  }
+
   private static String id(Seat seat) {
     return join(seat.opened()).id();
   }
@@ -95,7 +105,7 @@ class ApprovalsTest {
   }
 
   private Resolution ask(HeldCall held) {
-    return join(here.await(held, Duration.ZERO).resolution());
+    return join(here.await(held, Duration.ZERO, offload).resolution());
   }
 
   private double waiting() {
@@ -104,13 +114,14 @@ class ApprovalsTest {
 
   @Test
   void aDecisionMadeElsewhereEndsTheWaitAndEveryStepIsRecorded() {
-    Seat seat = here.await(call, LONG);
+    Seat seat = here.await(call, LONG, offload);
     String id = id(seat);
     assertThat(waiting()).isEqualTo(1);
     join(elsewhere.decide(id, ANN, Verdict.APPROVE, " checked "));
     assertThat(state(join(seat.resolution()))).isEqualTo(ApprovalState.APPROVED);
-    assertThat(join(here.claim(id, call, List.of()))).isInstanceOf(Claim.Claimed.class);
+    assertThat(join(here.claim(id, call, List.of(), offload))).isInstanceOf(Claim.Claimed.class);
     assertThat(waiting()).isZero();
+    assertThat(offloaded).containsExactly(call.params().length(), call.params().length());
     eventually()
         .untilAsserted(
             () ->
@@ -133,7 +144,7 @@ class ApprovalsTest {
   @Test
   void anUndecidedWaitEndsPendingAndTheRepeatFindsItApproved() {
     Resolution.Reached pending =
-        (Resolution.Reached) join(here.await(call, Duration.ofMillis(20)).resolution());
+        (Resolution.Reached) join(here.await(call, Duration.ofMillis(20), offload).resolution());
     assertThat(pending.state()).isEqualTo(ApprovalState.PENDING);
     join(here.decide(pending.approval().id(), ANN, Verdict.APPROVE, null));
     assertThat(state(ask(call))).isEqualTo(ApprovalState.APPROVED);
@@ -172,12 +183,12 @@ class ApprovalsTest {
 
   @Test
   void aWaiterWhoWasTooSlowLearnsThatTheCallHasRun() {
-    Seat seat = here.await(call, LONG);
+    Seat seat = here.await(call, LONG, offload);
     String id = id(seat);
     join(elsewhere.decide(id, ANN, Verdict.APPROVE, null));
-    join(elsewhere.claim(id, call, List.of()));
+    join(elsewhere.claim(id, call, List.of(), offload));
     if (state(join(seat.resolution())) != ApprovalState.USED) {
-      assertThat(join(here.claim(id, call, List.of()))).isEqualTo(new Claim.AlreadyRun());
+      assertThat(join(here.claim(id, call, List.of(), offload))).isEqualTo(new Claim.AlreadyRun());
     }
     assertThat(join(here.list(null, null, 10)).items())
         .extracting(Approval::state)
@@ -186,7 +197,7 @@ class ApprovalsTest {
 
   @Test
   void aCallerWhoHasLeftIsNeverToldToRun() {
-    Seat seat = here.await(call, LONG);
+    Seat seat = here.await(call, LONG, offload);
     String id = id(seat);
     seat.cancel();
     join(here.decide(id, ANN, Verdict.APPROVE, null));
@@ -197,7 +208,7 @@ class ApprovalsTest {
 
   @Test
   void expiryEndsTheWait() {
-    Seat seat = here.await(call, LONG);
+    Seat seat = here.await(call, LONG, offload);
     id(seat);
     clock.advance(TIMEOUT);
     assertThat(state(join(seat.resolution()))).isEqualTo(ApprovalState.EXPIRED);
@@ -205,7 +216,7 @@ class ApprovalsTest {
 
   @Test
   void aRejectedCallPagesNobodyAgainAtOnce() {
-    Seat seat = here.await(call, LONG);
+    Seat seat = here.await(call, LONG, offload);
     join(here.decide(id(seat), ANN, Verdict.REJECT, "too much"));
     Resolution.Reached rejected = (Resolution.Reached) join(seat.resolution());
     assertThat(rejected.state()).isEqualTo(ApprovalState.REJECTED);
@@ -227,7 +238,8 @@ class ApprovalsTest {
                     "{}",
                     "r",
                     List.of(Set.of("finance", "support"), Set.of("leads"))),
-                LONG));
+                LONG,
+                offload));
     for (Verdict verdict : Verdict.values()) {
       assertThat(join(here.decide(id, ANN, verdict, null)))
           .isEqualTo(
@@ -249,7 +261,7 @@ class ApprovalsTest {
   @ParameterizedTest
   @CsvSource({"ann,ann", "Ann,ann", "login:ann,ann", "login:ann,login:ann"})
   void nobodyApprovesTheirOwnCallThoughTheyMayRejectIt(String identity, String approver) {
-    String id = id(here.await(held(identity, "refund", "{}", "r", List.of()), LONG));
+    String id = id(here.await(held(identity, "refund", "{}", "r", List.of()), LONG, offload));
     assertThat(join(here.decide(id, Approver.owner(approver), Verdict.APPROVE, null)))
         .isInstanceOf(DecideResult.Forbidden.class);
     assertThat(join(here.decide(id, Approver.owner(approver), Verdict.REJECT, null)))
@@ -258,30 +270,30 @@ class ApprovalsTest {
 
   @Test
   void aDecisionThatCannotBeRecordedDoesNotStand() {
-    String id = id(here.await(call, Duration.ZERO));
+    String id = id(here.await(call, Duration.ZERO, offload));
     auditResult = failedFuture("disk full");
     assertThatThrownBy(() -> join(here.decide(id, ANN, Verdict.APPROVE, null)))
         .hasMessageContaining("disk full");
-    assertThat(join(here.claim(id, call, List.of()))).isEqualTo(new Claim.Voided());
+    assertThat(join(here.claim(id, call, List.of(), offload))).isEqualTo(new Claim.Voided());
   }
 
   @Test
   void anApprovalCannotBeUsedWhileItsRecordIsBeingWritten() {
-    String id = id(here.await(call, Duration.ZERO));
+    String id = id(here.await(call, Duration.ZERO, offload));
     Promise<Void> written = Promise.promise();
     Future<DecideResult> deciding = approveUpToTheRecord(id, written);
 
     assertThat(state(ask(call))).isEqualTo(ApprovalState.PENDING);
-    assertThat(join(here.claim(id, call, List.of()))).isNotInstanceOf(Claim.Claimed.class);
+    assertThat(join(here.claim(id, call, List.of(), offload))).isNotInstanceOf(Claim.Claimed.class);
 
     written.complete();
     assertThat(join(deciding)).isInstanceOf(DecideResult.Decided.class);
-    assertThat(join(here.claim(id, call, List.of()))).isInstanceOf(Claim.Claimed.class);
+    assertThat(join(here.claim(id, call, List.of(), offload))).isInstanceOf(Claim.Claimed.class);
   }
 
   @Test
   void theLogSaysWhenARecordedDecisionCameTooLate() {
-    String id = id(here.await(call, Duration.ZERO));
+    String id = id(here.await(call, Duration.ZERO, offload));
     Promise<Void> written = Promise.promise();
     Future<DecideResult> deciding = approveUpToTheRecord(id, written);
     join(here.decide(id, new Approver("ben", Set.of("finance"), false), Verdict.REJECT, null));
@@ -332,9 +344,9 @@ class ApprovalsTest {
 
   @Test
   void voidingEndsTheWaitsItConcerns() {
-    Seat outdated = here.await(held("a", "refund", "{}", "old", List.of()), LONG);
-    Seat blocked = here.await(call, LONG);
-    Seat spared = here.await(held("c", "refund", "{}", "rule-1", List.of()), LONG);
+    Seat outdated = here.await(held("a", "refund", "{}", "old", List.of()), LONG, offload);
+    Seat blocked = here.await(call, LONG, offload);
+    Seat spared = here.await(held("c", "refund", "{}", "rule-1", List.of()), LONG, offload);
     List.of(outdated, blocked, spared).forEach(ApprovalsTest::id);
     assertThat(join(elsewhere.voidOutdated(stored -> !stored.terms().equals(call.terms()))))
         .isEqualTo(1);
@@ -349,13 +361,13 @@ class ApprovalsTest {
     settings = new ApprovalSettings(LONG, 1_000, LONG, 100, List.of(), List.of(), false, false);
     List<Seat> waiters =
         IntStream.range(0, 1_000)
-            .mapToObj(n -> here.await(held("{\"n\":" + n + "}"), LONG))
+            .mapToObj(n -> here.await(held("{\"n\":" + n + "}"), LONG, offload))
             .toList();
     assertThat(waiters.stream().map(ApprovalsTest::id)).doesNotHaveDuplicates();
     assertThat(waiting()).isEqualTo(1_000);
     here.drain();
     assertThat(waiters).allMatch(seat -> state(join(seat.resolution())) == ApprovalState.PENDING);
-    assertThat(state(join(here.await(held("{\"n\":1}"), LONG).resolution())))
+    assertThat(state(join(here.await(held("{\"n\":1}"), LONG, offload).resolution())))
         .isEqualTo(ApprovalState.PENDING);
   }
 

@@ -3,6 +3,7 @@ package io.toolgate.approval;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.restassured.RestAssured;
+import io.toolgate.memory.MemoryBudget;
 import io.toolgate.testing.Agent;
 import io.toolgate.testing.RecordingServer;
 import io.toolgate.testing.Reply;
@@ -20,8 +21,8 @@ class RepeatedCallIT {
   @RegisterExtension
   static final SharedGateway deployment =
       new SharedGateway()
-          .identities("legacy", "modern", "other", "greedy")
-          .settings("approvals: {wait: 50ms, max_pending: 5, max_call_size: 1KiB}");
+          .identities("legacy", "modern", "other", "greedy", "wordy")
+          .settings("approvals: {wait: 50ms, max_pending: 5, max_call_size: 128KiB}");
 
   static final RecordingServer shop =
       deployment.server("shop", "default: deny\ntools: {refund: {action: require_approval}}");
@@ -29,6 +30,15 @@ class RepeatedCallIT {
   private static String heldId(Reply reply) {
     assertThat(reply.outcome()).isEqualTo("held");
     return reply.decision().path("approvalId").asText();
+  }
+
+  private static void approve(String id) {
+    RestAssured.given()
+        .auth()
+        .oauth2(Toolgate.ADMIN_TOKEN)
+        .post(deployment.gateway().admin() + "/api/v1/approvals/" + id + "/approve")
+        .then()
+        .statusCode(200);
   }
 
   @ParameterizedTest
@@ -43,12 +53,7 @@ class RepeatedCallIT {
         .contains(id, "Repeat exactly the same call")
         .doesNotContain(Toolgate.ADMIN_TOKEN);
     assertThat(heldId(agent.call("refund", arguments))).isEqualTo(id);
-    RestAssured.given()
-        .auth()
-        .oauth2(Toolgate.ADMIN_TOKEN)
-        .post(deployment.gateway().admin() + "/api/v1/approvals/" + id + "/approve")
-        .then()
-        .statusCode(200);
+    approve(id);
 
     assertThat(heldId(agent.call("refund", "{\"order\":9007199254740992,\"to\":\"x\"}")))
         .isNotEqualTo(id);
@@ -63,9 +68,21 @@ class RepeatedCallIT {
   }
 
   @Test
+  void aCallThatIsWorkedOnOffTheEventLoopIsHeldAndRunOnce() {
+    Agent agent = deployment.agent("shop", "wordy").initialize();
+    String arguments = "{\"note\":\"" + "x".repeat(MemoryBudget.SMALL_BODY_BYTES) + "\"}";
+    approve(heldId(agent.call("refund", arguments)));
+    assertThat(shop.calls()).isEmpty();
+
+    assertThat(agent.call("refund", arguments).text()).isEqualTo("ran refund");
+    heldId(agent.call("refund", arguments));
+    assertThat(shop.calls()).hasSize(1);
+  }
+
+  @Test
   void anIdentityCannotFloodTheApprovers() {
     Agent agent = deployment.agent("shop", "greedy").initialize();
-    assertThat(agent.call("refund", "{\"note\":\"" + "x".repeat(1024) + "\"}").text())
+    assertThat(agent.call("refund", "{\"note\":\"" + "x".repeat(128 * 1024) + "\"}").text())
         .contains("too large");
     List<Reply> replies =
         IntStream.range(0, 8).mapToObj(n -> agent.call("refund", "{\"order\":" + n + "}")).toList();

@@ -76,7 +76,8 @@ public record AwaitApproval(
     Seat seat =
         approvals.await(
             held.from(origin).by(call.route().caller().person()),
-            call.route().settings().approvals().waitTime());
+            call.route().settings().approvals().waitTime(),
+            call::compute);
     call.enter(new Phase.Held(seat::cancel));
     // Outside a session an id need not be unique, but it is all that a cancellation names.
     openCalls.claimId(call);

@@ -41,7 +41,10 @@ public record TakeTokens(BucketStore buckets, Approvals approvals, Seals seals) 
                 .compose(
                     sealer ->
                         approvals.claim(
-                            requireNonNull(admission.approvalId()), held.keyedBy(sealer), draws))
+                            requireNonNull(admission.approvalId()),
+                            held.keyedBy(sealer),
+                            draws,
+                            call::compute))
                 .map(claim -> claimed(call, held.hold(), claim));
     return taken.succeeded()
         ? taken

@@ -1,21 +1,15 @@
 package io.toolgate.block;
 
-import io.toolgate.audit.AuditException;
-import io.toolgate.audit.AuditQuery;
-import io.toolgate.audit.AuditReader;
-import io.toolgate.audit.AuditRecord;
+import io.toolgate.audit.RecentCallers;
 import io.toolgate.identity.Identities;
 import io.toolgate.people.Person;
 import io.toolgate.people.Roster;
 import io.toolgate.text.CaseFold;
 import io.toolgate.text.Suggestions;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -30,8 +24,6 @@ import java.util.stream.Stream;
  */
 public record NameCheck(boolean known, List<String> didYouMean, boolean unseenSubject) {
   private static final NameCheck KNOWN = new NameCheck(true, List.of(), false);
-  private static final int RECENT_RECORDS = 500;
-  private static final Duration RECENTLY = Duration.ofDays(1);
   private static final int MAX_SUGGESTIONS = 3;
 
   /** Shorter names are all one slip apart. */
@@ -51,15 +43,10 @@ public record NameCheck(boolean known, List<String> didYouMean, boolean unseenSu
       return KNOWN;
     }
     Set<String> names = new LinkedHashSet<>(configured);
-    names.addAll(callers(data, AuditQuery.ALL, RECENT_RECORDS));
+    names.addAll(RecentCallers.in(data, name));
     for (Person person : roster.byIdentity().values()) {
       names.add(person.identity());
       names.addAll(person.handles());
-    }
-    if (!names.contains(name)) {
-      // In a busy log the newest records span only seconds.
-      AuditQuery own = AuditQuery.ALL.by(name).between(Instant.now().minus(RECENTLY), null);
-      names.addAll(callers(data, own, 1));
     }
     NameCheck check = among(name, names);
     boolean isPossible = identities.filter(all -> all.mayInclude(name)).isPresent();
@@ -79,16 +66,5 @@ public record NameCheck(boolean known, List<String> didYouMean, boolean unseenSu
             : Suggestions.closest(name, names).stream();
     return new NameCheck(
         false, Stream.concat(respelled, slip).distinct().limit(MAX_SUGGESTIONS).toList(), false);
-  }
-
-  private static List<String> callers(Path data, AuditQuery query, int records) {
-    try {
-      return AuditReader.ofData(data).newest(query, records).stream()
-          .map(AuditRecord::identity)
-          .filter(Objects::nonNull)
-          .toList();
-    } catch (AuditException unreadable) {
-      return List.of();
-    }
   }
 }

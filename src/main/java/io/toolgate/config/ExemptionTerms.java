@@ -1,12 +1,16 @@
 package io.toolgate.config;
 
+import io.toolgate.audit.RecentCallers;
 import io.toolgate.decision.Access;
 import io.toolgate.exemption.Leeway;
 import io.toolgate.exemption.NotExemptableException;
 import io.toolgate.identity.Identities;
 import io.toolgate.text.Suggestions;
+import java.nio.file.Path;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a configuration has to say about exceptions: whose they can be, and whether one counts. */
@@ -35,10 +39,32 @@ public record ExemptionTerms(Configuration configuration) {
       throw unknown("server", serverName, configuration.servers().keySet());
     }
     Identities identities = configuration.identities();
-    if (identity != null && !identities.mayInclude(identity)) {
+    if (identity != null
+        && !identities.mayInclude(identity)
+        && identities.callingAs(identity).isEmpty()) {
       throw unknown("identity", identity, identities.names());
     }
     return configuration.possibleAccess(server, identity == null ? onlyGrantee(server) : identity);
+  }
+
+  /**
+   * For a name that is typed, not taken from a record. Without identities a client may have any, so
+   * only the audit log in {@code data} shows a slip. This blocks.
+   *
+   * @throws NotExemptableException if nobody is known by the name
+   */
+  public void checkKnown(@Nullable String identity, Path data) {
+    Identities identities = configuration.identities();
+    if (identity == null || !identities.isOpen() || identities.mayInclude(identity)) {
+      return;
+    }
+    Set<String> names = new LinkedHashSet<>(identities.names());
+    names.addAll(RecentCallers.in(data, identity));
+    if (!names.contains(identity)) {
+      throw new NotExemptableException(
+          "the configuration has no identity `%s`, and no client of that name has called lately%s"
+              .formatted(identity, didYouMean(identity, names)));
+    }
   }
 
   public Effect effectOf(Leeway leeway) {
@@ -70,12 +96,12 @@ public record ExemptionTerms(Configuration configuration) {
   private static NotExemptableException unknown(
       String kind, String name, Collection<String> known) {
     return new NotExemptableException(
-        "the configuration has no %s `%s`%s"
-            .formatted(
-                kind,
-                name,
-                Suggestions.closest(name, known)
-                    .map(meant -> "; did you mean `" + meant + "`?")
-                    .orElse("")));
+        "the configuration has no %s `%s`%s".formatted(kind, name, didYouMean(name, known)));
+  }
+
+  private static String didYouMean(String name, Collection<String> known) {
+    return Suggestions.closest(name, known)
+        .map(meant -> "; did you mean `" + meant + "`?")
+        .orElse("");
   }
 }

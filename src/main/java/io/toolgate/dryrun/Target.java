@@ -163,7 +163,7 @@ public sealed interface Target {
                 + " --claims or a test's `claims`");
       }
       return Optional.ofNullable(name)
-          .flatMap(identities::named)
+          .flatMap(identities::callingAs)
           .orElseThrow(() -> unknown("identity", name, identities.names()));
     }
 

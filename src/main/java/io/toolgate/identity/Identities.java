@@ -80,7 +80,18 @@ public final class Identities {
         isOpen() && name.equals(Caller.ANONYMOUS) ? anonymous : byName.get(name));
   }
 
-  /** Whether any caller could have this name: it is configured, or has an issuer's prefix. */
+  /**
+   * The same, or a client that names itself with {@code --client}. Without identities any may, and
+   * only its own gateway's configuration has the name.
+   */
+  public Optional<Caller> callingAs(String name) {
+    Caller anybody = anonymous;
+    return anybody == null || named(name).isPresent() || !NameSyntax.isValid(name)
+        ? named(name)
+        : Optional.of(new Caller(name, anybody.grantsByServer(), new Caller.Proof.Chosen()));
+  }
+
+  /** Whether the configuration provides for this name: it has it, or an issuer with its prefix. */
   public boolean mayInclude(String name) {
     return named(name).isPresent() || issuersOf(name).findAny().isPresent();
   }
@@ -88,7 +99,7 @@ public final class Identities {
   /** An identity's grants for a server; for an OIDC subject, all that its claims might bring. */
   public Stream<Grant> possibleGrants(String name, String server) {
     return Stream.concat(
-        named(name).stream().flatMap(caller -> caller.grants(server).stream()),
+        callingAs(name).stream().flatMap(caller -> caller.grants(server).stream()),
         issuersOf(name).flatMap(issuer -> issuer.allGrants(server)));
   }
 

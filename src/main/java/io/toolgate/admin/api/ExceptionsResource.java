@@ -97,7 +97,9 @@ public class ExceptionsResource {
     var terms = new ExemptionTerms(running.gateway().configuration());
     return running
         .identityOf(wanted.identity())
-        .map(identity -> leeway(terms.access(wanted.server(), identity), wanted))
+        .compose(
+            identity ->
+                request.vertx().executeBlocking(() -> leeway(terms, identity, wanted), false))
         .compose(
             leeway ->
                 desk().allow(leeway, duration, AdminCaller.of(request).name(), wanted.reason()))
@@ -124,10 +126,12 @@ public class ExceptionsResource {
         .toCompletionStage();
   }
 
-  private static Leeway leeway(Access access, NewException wanted) {
+  private Leeway leeway(ExemptionTerms terms, @Nullable String identity, NewException wanted) {
+    Access access = terms.access(wanted.server(), identity);
     if ((wanted.rule() == null) != (wanted.policy() == null)) {
       throw ApiException.badRequest("`rule` and `policy` go together, as in the call's record.");
     } else if (wanted.rule() == null) {
+      terms.checkKnown(identity, running.backend().dataFolder());
       return Leeway.forTool(access, wanted.tool());
     }
     Category category = Category.named(requireNonNullElse(wanted.category(), "")).orElse(null);

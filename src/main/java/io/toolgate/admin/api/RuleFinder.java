@@ -38,7 +38,7 @@ record RuleFinder(Server server, Identities identities) {
               : "The policy does not spell out this rule: it is implied, or was removed.");
     }
     boolean triedInOrder =
-        digest == null && identity != null && identities.named(identity).isPresent();
+        digest == null && identity != null && identities.callingAs(identity).isPresent();
     if (!triedInOrder
         && candidates.stream().map(rules -> rules.source(pointer)).distinct().count() > 1) {
       throw ApiException.notFound(
@@ -53,7 +53,7 @@ record RuleFinder(Server server, Identities identities) {
     Stream<Grant> named =
         (identity == null ? identities.names() : List.of(identity))
             .stream()
-                .flatMap(name -> identities.named(name).stream())
+                .flatMap(name -> identities.callingAs(name).stream())
                 .flatMap(caller -> caller.grants(server.name()).stream());
     Stream<Grant> claimed =
         identities.issuers().stream()

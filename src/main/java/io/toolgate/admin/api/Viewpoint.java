@@ -44,7 +44,7 @@ final class Viewpoint {
     Optional<Caller> caller =
         claims != null
             ? identities.assuming(identity, claims)
-            : identities.named(requireNonNull(identity));
+            : identities.callingAs(requireNonNull(identity));
     String missing =
         claims != null
             ? "No OIDC issuer fits this identity and these claims."
@@ -57,7 +57,7 @@ final class Viewpoint {
 
   /** Adds the identity's exceptions. As with a block, a policy on its own may be nobody's. */
   static Access now(Configuration configuration, Exemptions exemptions, Access access) {
-    return configuration.identities().mayInclude(access.identity())
+    return isSomebodys(configuration, access)
         ? configuration.withExemptions(access, exemptions)
         : access;
   }
@@ -65,16 +65,19 @@ final class Viewpoint {
   /** A policy on its own is nobody's, unless everybody is {@code anonymous}. */
   static Blocked blocked(Configuration configuration, Blocks blocks, Access access) {
     Blocked blocked = blocks.of(access.identity(), configuration.settings().failOpen());
-    return blocked == Blocked.YES && !configuration.identities().mayInclude(access.identity())
-        ? Blocked.NO
-        : blocked;
+    return blocked == Blocked.YES && !isSomebodys(configuration, access) ? Blocked.NO : blocked;
   }
 
   /** Likewise for taints. */
   static Future<Carried> carried(Configuration configuration, TaintStore taints, Access access) {
-    return configuration.identities().mayInclude(access.identity())
+    return isSomebodys(configuration, access)
         ? taints.carriedBy(access.identity())
         : succeededFuture(Carried.NOTHING);
+  }
+
+  private static boolean isSomebodys(Configuration configuration, Access access) {
+    Identities identities = configuration.identities();
+    return identities.isOpen() || identities.mayInclude(access.identity());
   }
 
   static Server server(Configuration configuration, String name) {

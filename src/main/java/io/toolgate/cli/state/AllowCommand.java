@@ -119,6 +119,9 @@ public final class AllowCommand extends StateCommand {
     if (identity != null) {
       try (OpenState open = openToRead()) {
         identity = identityOf(identity, open.roster());
+        if (!last) {
+          terms().checkKnown(identity, open.settings.data());
+        }
       }
     }
     Leeway leeway = last ? fromLastRefusal(duration) : fromNames();

@@ -89,7 +89,8 @@ abstract class ServerLoginCommand extends StateCommand {
 
   /** Without identities any client may name itself, so a name that is not known can still call. */
   private void checkCanCall(String name, Identities known) {
-    if (known.possibleGrants(name, requireNonNull(server)).findAny().isPresent()) {
+    if (known.mayInclude(name)
+        && known.possibleGrants(name, requireNonNull(server)).findAny().isPresent()) {
       return;
     } else if (!known.isOpen()) {
       throw new CliException(

@@ -42,6 +42,9 @@ public final class AccessTable {
   public AccessTable(Configuration configuration, Filter filter) {
     Map<String, Holder> all = Holder.all(configuration.identities());
     String who = filter.who();
+    if (who != null) {
+      configuration.identities().callingAs(who).ifPresent(one -> all.put(who, Holder.of(one)));
+    }
     this.person = who != null && isSubject(who, configuration.identities()) ? who : null;
     this.holders =
         pick(

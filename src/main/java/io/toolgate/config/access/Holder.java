@@ -1,5 +1,6 @@
 package io.toolgate.config.access;
 
+import io.toolgate.identity.Caller;
 import io.toolgate.identity.ClaimRule;
 import io.toolgate.identity.Grant;
 import io.toolgate.identity.Identities;
@@ -22,8 +23,7 @@ public record Holder(String name, boolean isClaim, Map<String, List<Grant>> gran
   static Map<String, Holder> all(Identities identities) {
     Map<String, Holder> holders = new LinkedHashMap<>();
     for (String name : identities.names()) {
-      holders.put(
-          name, new Holder(name, false, identities.named(name).orElseThrow().grantsByServer()));
+      holders.put(name, of(identities.named(name).orElseThrow()));
     }
     for (Issuer issuer : identities.issuers()) {
       claims(issuer)
@@ -34,6 +34,10 @@ public record Holder(String name, boolean isClaim, Map<String, List<Grant>> gran
               });
     }
     return holders;
+  }
+
+  static Holder of(Caller caller) {
+    return new Holder(caller.name(), false, caller.grantsByServer());
   }
 
   /** The grants for each value of each claim, however the file groups them. */

@@ -15,7 +15,6 @@ import io.toolgate.limit.Draw;
 import io.toolgate.people.People;
 import io.toolgate.people.Person;
 import io.toolgate.vertx.InTurn;
-import io.toolgate.vertx.Offload;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -81,27 +80,25 @@ public final class Approvals {
     listeners.add(listener);
   }
 
+  /** The reason, if a call's params are too large to hold. It then counts as refused. */
+  public Optional<String> refuseIfTooLarge(int bytes) {
+    ApprovalSettings current = settings.get();
+    if (bytes <= current.maxCallBytes()) {
+      return Optional.empty();
+    }
+    count("refused");
+    return Optional.of(tooLarge(current));
+  }
+
   /**
    * Opens or joins the call's approval and waits for a decision. The caller has already peeked at
    * the limits, so that nobody is asked about a call that would be refused anyway.
    */
-  public Seat await(HeldCall call, Duration wait, Offload offload) {
+  public Seat await(StoredCall call, Duration timeout, Duration wait) {
     Seat seat = room.newSeat();
     ApprovalSettings current = settings.get();
-    if (call.params().length() > current.maxCallBytes()) {
-      turnAway(seat, tooLarge(current));
-      return seat;
-    }
-    offload
-        .compute(call.params().length(), call::stored)
-        .compose(
-            stored ->
-                store.open(
-                    Randomness.hex(ID_BYTES),
-                    stored,
-                    call.hold().timeout(),
-                    current.rejectionCooldown(),
-                    bounds(current)))
+    store
+        .open(Randomness.hex(ID_BYTES), call, timeout, current.rejectionCooldown(), bounds(current))
         .onFailure(seat::fail)
         .onSuccess(
             opening -> {
@@ -112,7 +109,8 @@ public final class Approvals {
                 count("joined");
                 seat.waitFor(joined.approval(), wait);
               } else {
-                turnAway(seat, TOO_MANY);
+                count("refused");
+                seat.turnAway(TOO_MANY);
               }
             });
     return seat;
@@ -147,10 +145,9 @@ public final class Approvals {
   /**
    * Takes the approval and the tokens in one transaction, for a call that was just judged again.
    */
-  public Future<Claim> claim(String approvalId, HeldCall call, List<Draw> draws, Offload offload) {
-    return offload
-        .compute(call.params().length(), call::key)
-        .compose(key -> store.claim(approvalId, key, call.terms(), draws))
+  public Future<Claim> claim(String approvalId, StoredCall call, List<Draw> draws) {
+    return store
+        .claim(approvalId, call.key(), call.terms(), draws)
         .onSuccess(
             claim -> {
               if (claim instanceof Claim.Claimed) {
@@ -359,11 +356,6 @@ public final class Approvals {
     count("requested");
     note(event(approval, "requested", null, approval.call().reason()));
     listeners.forEach(listener -> listener.accept(approval));
-  }
-
-  private void turnAway(Seat seat, String reason) {
-    count("refused");
-    seat.turnAway(reason);
   }
 
   /** Nothing waits for these records: a call runs only once its own decision is in the log. */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param params the whole {@code params} of the {@code tools/call}
  * @param definitionDigest the digest of the tool's pinned definition; empty if it has none
  * @param secretMask set if the policy looks for secrets, which then no approver sees
- * @param sealer needed for the {@link #key} of a call that holds a secret
+ * @param sealer needed for the key of a call that holds a secret
  */
 public record HeldCall(
     String identity,
@@ -92,10 +92,6 @@ public record HeldCall(
    * The same for every repeat of this call, however its keys are ordered or its numbers spelled.
    * The rest of the call is stored beside it, so a plain digest would give a short secret away.
    */
-  public String key() {
-    return key(withoutSecrets());
-  }
-
   private String key(JsonValue shown) {
     String plain =
         Digests.sha256Hex(

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A held call as it is stored and shown to approvers.
  *
- * @param key see {@link HeldCall#key}
+ * @param key the same for every repeat of the call
  * @param terms see {@link HeldCall#terms}
  * @param params as the agent wrote them, without {@code _meta} and the secrets that the policy
  *     found

@@ -23,15 +23,12 @@ import io.toolgate.store.local.LocalBackend;
 import io.toolgate.testing.Async;
 import io.toolgate.testing.Json;
 import io.toolgate.testing.ManualClock;
-import io.toolgate.vertx.Offload;
-import io.toolgate.vertx.Workers;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
@@ -53,8 +50,6 @@ class ApprovalsTest {
   private final List<AuditEvent> audit = new CopyOnWriteArrayList<>();
   private final List<Approval> announced = new CopyOnWriteArrayList<>();
   private final HeldCall call = held("{\"amount\":600,\"to\":\"x\"}");
-  private final List<Integer> offloaded = new CopyOnWriteArrayList<>();
-  private final Offload offload = this::onWorker;
   private ApprovalSettings settings = ApprovalSettings.defaults();
   private Future<Void> auditResult = succeededFuture();
   private Backend store;
@@ -91,9 +86,8 @@ class ApprovalsTest {
     return approvals;
   }
 
-  private <T> Future<T> onWorker(int bytes, Callable<T> work) {
-    offloaded.add(bytes);
-    return Workers.run(Async.vertx().getOrCreateContext(), work);
+  private Seat await(HeldCall held, Duration wait) {
+    return here.await(held.stored(), held.hold().timeout(), wait);
   }
 
   private static String id(Seat seat) {
@@ -105,7 +99,7 @@ class ApprovalsTest {
   }
 
   private Resolution ask(HeldCall held) {
-    return join(here.await(held, Duration.ZERO, offload).resolution());
+    return join(await(held, Duration.ZERO).resolution());
   }
 
   private double waiting() {
@@ -114,14 +108,13 @@ class ApprovalsTest {
 
   @Test
   void aDecisionMadeElsewhereEndsTheWaitAndEveryStepIsRecorded() {
-    Seat seat = here.await(call, LONG, offload);
+    Seat seat = await(call, LONG);
     String id = id(seat);
     assertThat(waiting()).isEqualTo(1);
     join(elsewhere.decide(id, ANN, Verdict.APPROVE, " checked "));
     assertThat(state(join(seat.resolution()))).isEqualTo(ApprovalState.APPROVED);
-    assertThat(join(here.claim(id, call, List.of(), offload))).isInstanceOf(Claim.Claimed.class);
+    assertThat(join(here.claim(id, call.stored(), List.of()))).isInstanceOf(Claim.Claimed.class);
     assertThat(waiting()).isZero();
-    assertThat(offloaded).containsExactly(call.params().length(), call.params().length());
     eventually()
         .untilAsserted(
             () ->
@@ -144,7 +137,7 @@ class ApprovalsTest {
   @Test
   void anUndecidedWaitEndsPendingAndTheRepeatFindsItApproved() {
     Resolution.Reached pending =
-        (Resolution.Reached) join(here.await(call, Duration.ofMillis(20), offload).resolution());
+        (Resolution.Reached) join(await(call, Duration.ofMillis(20)).resolution());
     assertThat(pending.state()).isEqualTo(ApprovalState.PENDING);
     join(here.decide(pending.approval().id(), ANN, Verdict.APPROVE, null));
     assertThat(state(ask(call))).isEqualTo(ApprovalState.APPROVED);
@@ -163,7 +156,7 @@ class ApprovalsTest {
                     "{'_meta':{'progressToken':1},'arguments':{'to':'x', 'amount':600},'name':'refund'}")),
             call.hold(),
             "");
-    assertThat(respelled.key()).isEqualTo(call.key());
+    assertThat(respelled.stored().key()).isEqualTo(call.stored().key());
     assertThat(respelled.stored().params().get("_meta")).isNull();
     assertThat(
             Stream.of(
@@ -173,7 +166,7 @@ class ApprovalsTest {
                     new HeldCall("other", "shop", "refund", call.params(), call.hold(), ""),
                     new HeldCall("bot", "other", "refund", call.params(), call.hold(), ""),
                     new HeldCall("bots", "hop", "refund", call.params(), call.hold(), ""))
-                .map(HeldCall::key))
+                .map(other -> other.stored().key()))
         .doesNotHaveDuplicates();
     assertThat(
             new HeldCall("bot", "shop", "refund", call.params(), call.hold(), "new-definition")
@@ -183,12 +176,12 @@ class ApprovalsTest {
 
   @Test
   void aWaiterWhoWasTooSlowLearnsThatTheCallHasRun() {
-    Seat seat = here.await(call, LONG, offload);
+    Seat seat = await(call, LONG);
     String id = id(seat);
     join(elsewhere.decide(id, ANN, Verdict.APPROVE, null));
-    join(elsewhere.claim(id, call, List.of(), offload));
+    join(elsewhere.claim(id, call.stored(), List.of()));
     if (state(join(seat.resolution())) != ApprovalState.USED) {
-      assertThat(join(here.claim(id, call, List.of(), offload))).isEqualTo(new Claim.AlreadyRun());
+      assertThat(join(here.claim(id, call.stored(), List.of()))).isEqualTo(new Claim.AlreadyRun());
     }
     assertThat(join(here.list(null, null, 10)).items())
         .extracting(Approval::state)
@@ -197,7 +190,7 @@ class ApprovalsTest {
 
   @Test
   void aCallerWhoHasLeftIsNeverToldToRun() {
-    Seat seat = here.await(call, LONG, offload);
+    Seat seat = await(call, LONG);
     String id = id(seat);
     seat.cancel();
     join(here.decide(id, ANN, Verdict.APPROVE, null));
@@ -208,7 +201,7 @@ class ApprovalsTest {
 
   @Test
   void expiryEndsTheWait() {
-    Seat seat = here.await(call, LONG, offload);
+    Seat seat = await(call, LONG);
     id(seat);
     clock.advance(TIMEOUT);
     assertThat(state(join(seat.resolution()))).isEqualTo(ApprovalState.EXPIRED);
@@ -216,7 +209,7 @@ class ApprovalsTest {
 
   @Test
   void aRejectedCallPagesNobodyAgainAtOnce() {
-    Seat seat = here.await(call, LONG, offload);
+    Seat seat = await(call, LONG);
     join(here.decide(id(seat), ANN, Verdict.REJECT, "too much"));
     Resolution.Reached rejected = (Resolution.Reached) join(seat.resolution());
     assertThat(rejected.state()).isEqualTo(ApprovalState.REJECTED);
@@ -231,15 +224,14 @@ class ApprovalsTest {
   void theApproverMustBeInAGroupOfEveryRule() {
     String id =
         id(
-            here.await(
+            await(
                 held(
                     "bot",
                     "refund",
                     "{}",
                     "r",
                     List.of(Set.of("finance", "support"), Set.of("leads"))),
-                LONG,
-                offload));
+                LONG));
     for (Verdict verdict : Verdict.values()) {
       assertThat(join(here.decide(id, ANN, verdict, null)))
           .isEqualTo(
@@ -261,7 +253,7 @@ class ApprovalsTest {
   @ParameterizedTest
   @CsvSource({"ann,ann", "Ann,ann", "login:ann,ann", "login:ann,login:ann"})
   void nobodyApprovesTheirOwnCallThoughTheyMayRejectIt(String identity, String approver) {
-    String id = id(here.await(held(identity, "refund", "{}", "r", List.of()), LONG, offload));
+    String id = id(await(held(identity, "refund", "{}", "r", List.of()), LONG));
     assertThat(join(here.decide(id, Approver.owner(approver), Verdict.APPROVE, null)))
         .isInstanceOf(DecideResult.Forbidden.class);
     assertThat(join(here.decide(id, Approver.owner(approver), Verdict.REJECT, null)))
@@ -270,30 +262,30 @@ class ApprovalsTest {
 
   @Test
   void aDecisionThatCannotBeRecordedDoesNotStand() {
-    String id = id(here.await(call, Duration.ZERO, offload));
+    String id = id(await(call, Duration.ZERO));
     auditResult = failedFuture("disk full");
     assertThatThrownBy(() -> join(here.decide(id, ANN, Verdict.APPROVE, null)))
         .hasMessageContaining("disk full");
-    assertThat(join(here.claim(id, call, List.of(), offload))).isEqualTo(new Claim.Voided());
+    assertThat(join(here.claim(id, call.stored(), List.of()))).isEqualTo(new Claim.Voided());
   }
 
   @Test
   void anApprovalCannotBeUsedWhileItsRecordIsBeingWritten() {
-    String id = id(here.await(call, Duration.ZERO, offload));
+    String id = id(await(call, Duration.ZERO));
     Promise<Void> written = Promise.promise();
     Future<DecideResult> deciding = approveUpToTheRecord(id, written);
 
     assertThat(state(ask(call))).isEqualTo(ApprovalState.PENDING);
-    assertThat(join(here.claim(id, call, List.of(), offload))).isNotInstanceOf(Claim.Claimed.class);
+    assertThat(join(here.claim(id, call.stored(), List.of()))).isNotInstanceOf(Claim.Claimed.class);
 
     written.complete();
     assertThat(join(deciding)).isInstanceOf(DecideResult.Decided.class);
-    assertThat(join(here.claim(id, call, List.of(), offload))).isInstanceOf(Claim.Claimed.class);
+    assertThat(join(here.claim(id, call.stored(), List.of()))).isInstanceOf(Claim.Claimed.class);
   }
 
   @Test
   void theLogSaysWhenARecordedDecisionCameTooLate() {
-    String id = id(here.await(call, Duration.ZERO, offload));
+    String id = id(await(call, Duration.ZERO));
     Promise<Void> written = Promise.promise();
     Future<DecideResult> deciding = approveUpToTheRecord(id, written);
     join(here.decide(id, new Approver("ben", Set.of("finance"), false), Verdict.REJECT, null));
@@ -334,8 +326,8 @@ class ApprovalsTest {
   @Test
   void callsPastABoundAskNobody() {
     settings = new ApprovalSettings(LONG, 1, LONG, 100, List.of(), List.of(), false, false);
-    assertThat(((Resolution.TooMany) ask(held("{\"a\":\"" + "x".repeat(100) + "\"}"))).reason())
-        .contains("too large", "100 bytes");
+    assertThat(here.refuseIfTooLarge(100)).isEmpty();
+    assertThat(here.refuseIfTooLarge(101).orElseThrow()).contains("too large", "100 bytes");
     ask(call);
     assertThat(((Resolution.TooMany) ask(held("{}"))).reason()).contains("too many");
     assertThat(state(ask(call))).isEqualTo(ApprovalState.PENDING);
@@ -344,9 +336,9 @@ class ApprovalsTest {
 
   @Test
   void voidingEndsTheWaitsItConcerns() {
-    Seat outdated = here.await(held("a", "refund", "{}", "old", List.of()), LONG, offload);
-    Seat blocked = here.await(call, LONG, offload);
-    Seat spared = here.await(held("c", "refund", "{}", "rule-1", List.of()), LONG, offload);
+    Seat outdated = await(held("a", "refund", "{}", "old", List.of()), LONG);
+    Seat blocked = await(call, LONG);
+    Seat spared = await(held("c", "refund", "{}", "rule-1", List.of()), LONG);
     List.of(outdated, blocked, spared).forEach(ApprovalsTest::id);
     assertThat(join(elsewhere.voidOutdated(stored -> !stored.terms().equals(call.terms()))))
         .isEqualTo(1);
@@ -360,14 +352,12 @@ class ApprovalsTest {
   void aThousandCallsWaitAtOnceAndDrainingAnswersThemAll() {
     settings = new ApprovalSettings(LONG, 1_000, LONG, 100, List.of(), List.of(), false, false);
     List<Seat> waiters =
-        IntStream.range(0, 1_000)
-            .mapToObj(n -> here.await(held("{\"n\":" + n + "}"), LONG, offload))
-            .toList();
+        IntStream.range(0, 1_000).mapToObj(n -> await(held("{\"n\":" + n + "}"), LONG)).toList();
     assertThat(waiters.stream().map(ApprovalsTest::id)).doesNotHaveDuplicates();
     assertThat(waiting()).isEqualTo(1_000);
     here.drain();
     assertThat(waiters).allMatch(seat -> state(join(seat.resolution())) == ApprovalState.PENDING);
-    assertThat(state(join(here.await(held("{\"n\":1}"), LONG, offload).resolution())))
+    assertThat(state(join(await(held("{\"n\":1}"), LONG).resolution())))
         .isEqualTo(ApprovalState.PENDING);
   }
 

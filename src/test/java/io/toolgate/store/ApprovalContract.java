@@ -76,7 +76,7 @@ public abstract class ApprovalContract extends StoreContract {
   }
 
   private Claim claim(String id, HeldCall held, Draw... draws) {
-    return join(store.approvals().claim(id, held.key(), held.terms(), List.of(draws)));
+    return join(store.approvals().claim(id, held.stored().key(), held.terms(), List.of(draws)));
   }
 
   private Approval get(String id) {
@@ -164,7 +164,10 @@ public abstract class ApprovalContract extends StoreContract {
     String id = approved(call);
     Draw draw = draw(spend("cap", 1_000, ofDays(1)), 7);
     List<Claim> claims =
-        race(16, replica -> replica.approvals().claim(id, call.key(), call.terms(), List.of(draw)));
+        race(
+            16,
+            replica ->
+                replica.approvals().claim(id, call.stored().key(), call.terms(), List.of(draw)));
     assertThat(claims).filteredOn(Claim.Claimed.class::isInstance).hasSize(1);
     assertThat(claims).filteredOn(Claim.AlreadyRun.class::isInstance).hasSize(15);
     assertThat(join(store.buckets().levels(10))).extracting(BucketLevel::used).containsExactly(7L);
@@ -376,7 +379,7 @@ public abstract class ApprovalContract extends StoreContract {
             ApprovalSettings::defaults,
             event -> Future.succeededFuture(),
             new SimpleMeterRegistry());
-    assertThat(join(approvals.voidOutdated(stored -> !stored.key().equals(call.key()))))
+    assertThat(join(approvals.voidOutdated(stored -> !stored.key().equals(call.stored().key()))))
         .isEqualTo(12);
     assertThat(ids).allMatch(id -> get(id).state() == ApprovalState.VOID);
     assertThat(list(ApprovalState.PENDING, 100)).containsExactly(spared);

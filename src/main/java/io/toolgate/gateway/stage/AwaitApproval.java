@@ -8,6 +8,7 @@ import io.toolgate.approval.Approvals;
 import io.toolgate.approval.HeldCall;
 import io.toolgate.approval.HoldOrigin;
 import io.toolgate.approval.Resolution;
+import io.toolgate.approval.StoredCall;
 import io.toolgate.approval.WaitingRoom.Seat;
 import io.toolgate.decision.Outcome;
 import io.toolgate.decision.Ruling;
@@ -28,6 +29,7 @@ import io.toolgate.policy.Policy;
 import io.toolgate.policy.Waiver;
 import io.vertx.core.Future;
 import java.math.BigDecimal;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -59,12 +61,17 @@ public record AwaitApproval(
             checked ->
                 checked.isOverLimit() || checked.isShadowed() || call.responder().isOver()
                     ? call.refuse(Refusal.of(checked)).now()
-                    : seals.sealer().compose(sealer -> ask(call, held.keyedBy(sealer))))
+                    : seals.sealer().compose(sealer -> prepare(call, held.keyedBy(sealer))))
         .otherwise(failure -> call.refuse(Refusal.storeDown(failure)));
   }
 
-  private Future<Step> ask(Call call, HeldCall held) {
+  private Future<Step> prepare(Call call, HeldCall held) {
     Decision.Hold hold = held.hold();
+    int bytes = held.params().length();
+    Optional<String> tooLarge = approvals.refuseIfTooLarge(bytes);
+    if (tooLarge.isPresent()) {
+      return Refusal.denied(hold.rule(), tooLarge.get()).now();
+    }
     Policy policy = call.route().server().config().policy();
     Waiver waiver =
         call.route().settings().exceptions()
@@ -73,11 +80,17 @@ public record AwaitApproval(
     HoldOrigin origin =
         HoldOrigin.of(
             call.route().deployment().configuration().fileOf(policy), policy, hold, waiver);
+    // A block that comes meanwhile has voided the caller's approvals, and would miss a new one.
+    return call.compute(bytes, held.from(origin).by(call.route().caller().person())::stored)
+        .compose(
+            stored ->
+                call.responder().isOver() ? Step.Flow.ABANDONED.now() : ask(call, held, stored));
+  }
+
+  private Future<Step> ask(Call call, HeldCall held, StoredCall stored) {
+    Decision.Hold hold = held.hold();
     Seat seat =
-        approvals.await(
-            held.from(origin).by(call.route().caller().person()),
-            call.route().settings().approvals().waitTime(),
-            call::compute);
+        approvals.await(stored, hold.timeout(), call.route().settings().approvals().waitTime());
     call.enter(new Phase.Held(seat::cancel));
     // Outside a session an id need not be unique, but it is all that a cancellation names.
     openCalls.claimId(call);

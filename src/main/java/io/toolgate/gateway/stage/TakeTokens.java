@@ -36,16 +36,7 @@ public record TakeTokens(BucketStore buckets, Approvals approvals, Seals seals) 
     Future<Step> taken =
         held == null
             ? AtOnce.map(buckets.take(draws), take -> taken(call, take))
-            : seals
-                .sealer()
-                .compose(
-                    sealer ->
-                        approvals.claim(
-                            requireNonNull(admission.approvalId()),
-                            held.keyedBy(sealer),
-                            draws,
-                            call::compute))
-                .map(claim -> claimed(call, held.hold(), claim));
+            : claim(call, held, draws);
     return taken.succeeded()
         ? taken
         : taken
@@ -55,6 +46,21 @@ public record TakeTokens(BucketStore buckets, Approvals approvals, Seals seals) 
                     held == null && call.route().settings().failOpen()
                         ? Step.Flow.PROCEED
                         : call.refuse(Refusal.storeDown(failure)));
+  }
+
+  /** An agent that leaves while a large call is digested keeps its approval. */
+  private Future<Step> claim(Call call, HeldCall held, List<Draw> draws) {
+    String id = requireNonNull(call.admission().approvalId());
+    return seals
+        .sealer()
+        .compose(sealer -> call.compute(held.params().length(), held.keyedBy(sealer)::stored))
+        .compose(
+            stored ->
+                call.responder().isOver()
+                    ? Step.Flow.ABANDONED.now()
+                    : approvals
+                        .claim(id, stored, draws)
+                        .map(claim -> claimed(call, held.hold(), claim)));
   }
 
   private Step claimed(Call call, Decision.Hold hold, Claim claim) {

@@ -204,7 +204,7 @@ class RedisFailoverTest {
   }
 
   private Claim claim(StateStore store) {
-    return join(store.approvals().claim("id", refund.key(), refund.terms(), List.of()));
+    return join(store.approvals().claim("id", refund.stored().key(), refund.terms(), List.of()));
   }
 
   private long spent(StateStore store) {

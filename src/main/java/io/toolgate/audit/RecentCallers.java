@@ -15,9 +15,14 @@ public final class RecentCallers {
 
   private RecentCallers() {}
 
-  /** Those of the newest records, and {@code wanted} if it called within a day. This blocks. */
+  /** Those of the newest records. This blocks. */
+  public static Set<String> in(Path data) {
+    return new LinkedHashSet<>(callers(data, AuditQuery.ALL, RECENT_RECORDS));
+  }
+
+  /** The same, and {@code wanted} if it called within a day. */
   public static Set<String> in(Path data, String wanted) {
-    Set<String> names = new LinkedHashSet<>(callers(data, AuditQuery.ALL, RECENT_RECORDS));
+    Set<String> names = new LinkedHashSet<>(in(data));
     if (!names.contains(wanted)) {
       // In a busy log the newest records span only seconds.
       AuditQuery own = AuditQuery.ALL.by(wanted).between(Instant.now().minus(RECENTLY), null);

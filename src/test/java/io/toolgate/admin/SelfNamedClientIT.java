@@ -2,6 +2,7 @@ package io.toolgate.admin;
 
 import static io.toolgate.testing.Async.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.hamcrest.Matchers.contains;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.equalTo;
 import static org.hamcrest.Matchers.hasSize;
@@ -55,7 +56,8 @@ class SelfNamedClientIT {
   @Test
   void theCommandsTakeItsNameButMakeNoExceptionForASlip() {
     assertThat(command("explain export --identity editor").out()).contains("/default");
-    assertThat(command("access --identity editor").exitCode()).isZero();
+    Cli access = command("access --identity editor");
+    assertThat(access.out() + access.err()).contains("editor has the access that any caller has");
     assertThat(command("explain export --identity corp:ada").err()).contains("no identity");
 
     Cli slip = command("allow shop refund --identity editro --for 1h");
@@ -91,6 +93,10 @@ class SelfNamedClientIT {
 
       eventually().until(() -> call("export").contains("ran export"));
       assertThat(other.agent("shop").call("export").outcome()).isEqualTo("denied");
+
+      command("block editor");
+      command("block editro");
+      admin(other).get("/api/v1/blocks").then().body("items.matchesNobody", contains(false, true));
     }
   }
 

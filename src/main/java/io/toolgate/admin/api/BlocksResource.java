@@ -4,6 +4,7 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.toolgate.admin.AdminBackend;
 import io.toolgate.admin.Running;
 import io.toolgate.admin.access.AdminCaller;
+import io.toolgate.audit.RecentCallers;
 import io.toolgate.block.Block;
 import io.toolgate.block.EmergencyStop;
 import io.toolgate.block.NameCheck;
@@ -22,6 +23,7 @@ import jakarta.ws.rs.core.Context;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -43,7 +45,9 @@ public class BlocksResource {
       String by,
       String reason,
       Instant since,
-      @Schema(description = "No identity of this gateway can have the name")
+      @Schema(
+              description =
+                  "The name fits no identity of this gateway or, without any, no recent caller")
           boolean matchesNobody) {}
 
   record NewBlock(@Schema(required = true) String identity, @Nullable String reason) {}
@@ -77,13 +81,19 @@ public class BlocksResource {
   @GET
   @RolesAllowed("viewer")
   @Operation(summary = "List blocked identities")
-  public CompletionStage<BlockList> listBlocks() {
+  public CompletionStage<BlockList> listBlocks(@Context RoutingContext request) {
     return running
         .backend()
         .store()
         .blocks()
         .list()
-        .compose(blocks -> running.roster().map(roster -> describe(blocks, roster)))
+        .compose(
+            blocks ->
+                running
+                    .roster()
+                    .compose(
+                        roster ->
+                            request.vertx().executeBlocking(() -> describe(blocks, roster), false)))
         .toCompletionStage();
   }
 
@@ -152,13 +162,19 @@ public class BlocksResource {
         backend.store().blocks(), backend.approvals(), backend.audit()::append);
   }
 
+  /** This blocks: a client that names itself is known only from the audit log. */
   private BlockList describe(List<Block> blocks, Roster roster) {
-    return new BlockList(blocks.stream().map(block -> describe(block, roster)).toList());
+    Set<String> clients =
+        !blocks.isEmpty() && identities().filter(Identities::isOpen).isPresent()
+            ? RecentCallers.in(running.backend().dataFolder())
+            : Set.of();
+    return new BlockList(blocks.stream().map(block -> describe(block, roster, clients)).toList());
   }
 
-  private Entry describe(Block block, Roster roster) {
+  private Entry describe(Block block, Roster roster, Set<String> clients) {
     boolean matchesNobody =
         identities().filter(all -> !all.mayInclude(block.identity())).isPresent()
+            && !clients.contains(block.identity())
             && roster.byIdentity().values().stream()
                 .noneMatch(person -> person.answersTo(block.identity()));
     return new Entry(

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.toolgate.config.Configuration;
 import io.toolgate.config.Server;
 import io.toolgate.document.Values;
+import io.toolgate.identity.Caller;
 import io.toolgate.identity.Identities;
 import io.toolgate.json.JsonValue;
 import io.toolgate.json.Row;
@@ -34,6 +35,7 @@ public final class AccessTable {
   private final List<Server> servers;
   private final Filter filter;
   private final @Nullable String person;
+  private final @Nullable Caller client;
   private final boolean exceptions;
 
   /**
@@ -42,8 +44,12 @@ public final class AccessTable {
   public AccessTable(Configuration configuration, Filter filter) {
     Map<String, Holder> all = Holder.all(configuration.identities());
     String who = filter.who();
-    if (who != null) {
-      configuration.identities().callingAs(who).ifPresent(one -> all.put(who, Holder.of(one)));
+    this.client =
+        who == null || all.containsKey(who)
+            ? null
+            : configuration.identities().callingAs(who).orElse(null);
+    if (client != null) {
+      all.put(client.name(), Holder.of(client));
     }
     this.person = who != null && isSubject(who, configuration.identities()) ? who : null;
     this.holders =
@@ -82,6 +88,11 @@ public final class AccessTable {
           ("The claims of %s are not known, since toolgate keeps none of a token's. These are the"
                   + " rows of all that issuer's claims; only those in their token apply.")
               .formatted(person));
+    }
+    if (client != null) {
+      notes.add(
+          "The configuration has no identities, so %s has the access that any caller has."
+              .formatted(client.name()));
     }
     String unpinned = names(server -> server.pins() == null);
     if (!unpinned.isEmpty()) {

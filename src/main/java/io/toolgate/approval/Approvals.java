@@ -82,12 +82,11 @@ public final class Approvals {
 
   /** The reason, if a call's params are too large to hold. It then counts as refused. */
   public Optional<String> refuseIfTooLarge(int bytes) {
-    ApprovalSettings current = settings.get();
-    if (bytes <= current.maxCallBytes()) {
-      return Optional.empty();
+    Optional<String> reason = tooLarge(bytes);
+    if (reason.isPresent()) {
+      count("refused");
     }
-    count("refused");
-    return Optional.of(tooLarge(current));
+    return reason;
   }
 
   /**
@@ -116,13 +115,13 @@ public final class Approvals {
     return seat;
   }
 
-  /** What {@link #await} would meet now, without asking anybody; empty if it would ask anew. */
+  /** What a held call would meet now, without asking anybody; empty if it would ask anew. */
   public Future<Optional<Resolution>> foresee(StoredCall call, int bytes) {
-    ApprovalSettings current = settings.get();
-    if (bytes > current.maxCallBytes()) {
-      return succeededFuture(Optional.of(new Resolution.TooMany(tooLarge(current))));
+    Optional<Resolution> refused = tooLarge(bytes).map(Resolution.TooMany::new);
+    if (refused.isPresent()) {
+      return succeededFuture(refused);
     }
-    return store.peek(call, bounds(current)).map(met -> met.map(Approvals::asItStands));
+    return store.peek(call, bounds(settings.get())).map(met -> met.map(Approvals::asItStands));
   }
 
   private static Resolution asItStands(ApprovalStore.Opening opening) {
@@ -136,10 +135,14 @@ public final class Approvals {
         current.maxPending(), Math.max(MAX_PENDING, current.maxPending()));
   }
 
-  private static String tooLarge(ApprovalSettings current) {
-    return "This call needs approval, and is too large to show to an approver: the most is "
-        + current.maxCallBytes()
-        + " bytes.";
+  private Optional<String> tooLarge(int bytes) {
+    int most = settings.get().maxCallBytes();
+    return bytes <= most
+        ? Optional.empty()
+        : Optional.of(
+            "This call needs approval, and is too large to show to an approver: the most is "
+                + most
+                + " bytes.");
   }
 
   /**

@@ -39,9 +39,7 @@ public record ExemptionTerms(Configuration configuration) {
       throw unknown("server", serverName, configuration.servers().keySet());
     }
     Identities identities = configuration.identities();
-    if (identity != null
-        && !identities.mayInclude(identity)
-        && identities.callingAs(identity).isEmpty()) {
+    if (identity != null && !identities.mayCall(identity)) {
       throw unknown("identity", identity, identities.names());
     }
     return configuration.possibleAccess(server, identity == null ? onlyGrantee(server) : identity);
@@ -63,7 +61,7 @@ public record ExemptionTerms(Configuration configuration) {
     if (!names.contains(identity)) {
       throw new NotExemptableException(
           "the configuration has no identity `%s`, and no client of that name has called lately%s"
-              .formatted(identity, didYouMean(identity, names)));
+              .formatted(identity, Suggestions.didYouMean(identity, names)));
     }
   }
 
@@ -96,12 +94,7 @@ public record ExemptionTerms(Configuration configuration) {
   private static NotExemptableException unknown(
       String kind, String name, Collection<String> known) {
     return new NotExemptableException(
-        "the configuration has no %s `%s`%s".formatted(kind, name, didYouMean(name, known)));
-  }
-
-  private static String didYouMean(String name, Collection<String> known) {
-    return Suggestions.closest(name, known)
-        .map(meant -> "; did you mean `" + meant + "`?")
-        .orElse("");
+        "the configuration has no %s `%s`%s"
+            .formatted(kind, name, Suggestions.didYouMean(name, known)));
   }
 }

@@ -96,6 +96,11 @@ public final class Identities {
     return named(name).isPresent() || issuersOf(name).findAny().isPresent();
   }
 
+  /** The same, or a client may give itself the name. */
+  public boolean mayCall(String name) {
+    return mayInclude(name) || callingAs(name).isPresent();
+  }
+
   /** An identity's grants for a server; for an OIDC subject, all that its claims might bring. */
   public Stream<Grant> possibleGrants(String name, String server) {
     return Stream.concat(

@@ -24,6 +24,11 @@ public final class Suggestions {
     return Optional.ofNullable(best);
   }
 
+  /** The {@link #closest} as the end of a message; empty if none is close. */
+  public static String didYouMean(String typed, Iterable<String> candidates) {
+    return closest(typed, candidates).map(meant -> "; did you mean `" + meant + "`?").orElse("");
+  }
+
   /** How many insertions, deletions, changes and swaps of neighbours turn one into the other. */
   public static int distance(String from, String to) {
     int[] twoUp = new int[to.length() + 1];

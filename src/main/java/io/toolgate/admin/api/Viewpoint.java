@@ -57,7 +57,7 @@ final class Viewpoint {
 
   /** Adds the identity's exceptions. As with a block, a policy on its own may be nobody's. */
   static Access now(Configuration configuration, Exemptions exemptions, Access access) {
-    return isSomebodys(configuration, access)
+    return configuration.identities().mayCall(access.identity())
         ? configuration.withExemptions(access, exemptions)
         : access;
   }
@@ -65,19 +65,16 @@ final class Viewpoint {
   /** A policy on its own is nobody's, unless everybody is {@code anonymous}. */
   static Blocked blocked(Configuration configuration, Blocks blocks, Access access) {
     Blocked blocked = blocks.of(access.identity(), configuration.settings().failOpen());
-    return blocked == Blocked.YES && !isSomebodys(configuration, access) ? Blocked.NO : blocked;
+    return blocked == Blocked.YES && !configuration.identities().mayCall(access.identity())
+        ? Blocked.NO
+        : blocked;
   }
 
   /** Likewise for taints. */
   static Future<Carried> carried(Configuration configuration, TaintStore taints, Access access) {
-    return isSomebodys(configuration, access)
+    return configuration.identities().mayCall(access.identity())
         ? taints.carriedBy(access.identity())
         : succeededFuture(Carried.NOTHING);
-  }
-
-  private static boolean isSomebodys(Configuration configuration, Access access) {
-    Identities identities = configuration.identities();
-    return identities.isOpen() || identities.mayInclude(access.identity());
   }
 
   static Server server(Configuration configuration, String name) {

@@ -89,10 +89,7 @@ final class PinAcceptCommand implements Callable<Integer> {
     List<String> names = changes.stream().map(ToolChange::name).toList();
     for (String name : only) {
       if (!names.contains(name)) {
-        String hint =
-            Suggestions.closest(name, names)
-                .map(near -> "; did you mean `" + near + "`?")
-                .orElse("");
+        String hint = Suggestions.didYouMean(name, names);
         throw new CliException(Printable.line("`" + name + "` has no change to accept" + hint));
       }
     }

@@ -116,15 +116,14 @@ public final class AllowCommand extends StateCommand {
   private void allow(Duration duration) {
     String name = actor.name();
     String reason = actor.reason();
+    Path data = null;
     if (identity != null) {
       try (OpenState open = openToRead()) {
         identity = identityOf(identity, open.roster());
-        if (!last) {
-          terms().checkKnown(identity, open.settings.data());
-        }
+        data = open.settings.data();
       }
     }
-    Leeway leeway = last ? fromLastRefusal(duration) : fromNames();
+    Leeway leeway = last ? fromLastRefusal(duration) : fromNames(data);
     try (OpenState open = openToChange()) {
       boolean blocked =
           open.await(open.blocks().list()).stream()
@@ -155,8 +154,13 @@ public final class AllowCommand extends StateCommand {
     }
   }
 
-  private Leeway fromNames() {
-    Access access = terms().access(requireNonNull(server), identity);
+  /** {@code data} is null if no identity was typed. */
+  private Leeway fromNames(@Nullable Path data) {
+    ExemptionTerms terms = terms();
+    if (data != null) {
+      terms.checkKnown(identity, data);
+    }
+    Access access = terms.access(requireNonNull(server), identity);
     Leeway leeway = Leeway.forTool(access, requireNonNull(tool));
     if (access.pins() == null && leeway.rules().contains("/default")) {
       err().println("toolgate: the server has no lock file, so the tool's name was not checked");

@@ -8,7 +8,6 @@ import io.toolgate.cli.target.ProxyOption;
 import io.toolgate.config.ConfigurationFiles;
 import io.toolgate.edit.ServerEdits;
 import io.toolgate.identity.Identities;
-import io.toolgate.identity.NameSyntax;
 import io.toolgate.login.LoginTarget;
 import io.toolgate.text.Printable;
 import io.toolgate.upstream.UpstreamSpec;
@@ -95,7 +94,7 @@ abstract class ServerLoginCommand extends StateCommand {
     } else if (!known.isOpen()) {
       throw new CliException(
           Printable.line("no identity `" + name + "` has a grant for " + server));
-    } else if (!NameSyntax.isValid(name)) {
+    } else if (!known.mayCall(name)) {
       throw new CliException(
           "no call would use this login: the configuration has no identities, and `%s` cannot be the name of a client; add `identities` or `oidc`, or name a client or `anonymous`"
               .formatted(Printable.line(name, 200)));

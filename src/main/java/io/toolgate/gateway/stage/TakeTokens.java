@@ -60,12 +60,11 @@ public record TakeTokens(BucketStore buckets, Approvals approvals, Seals seals) 
                     ? Step.Flow.ABANDONED.now()
                     : approvals
                         .claim(id, stored, draws)
-                        .map(claim -> claimed(call, held.hold(), claim)));
+                        .map(claim -> claimed(call, id, held.hold(), claim)));
   }
 
-  private Step claimed(Call call, Decision.Hold hold, Claim claim) {
+  private Step claimed(Call call, String id, Decision.Hold hold, Claim claim) {
     if (claim instanceof Claim.Claimed claimed) {
-      String id = requireNonNull(call.admission().approvalId());
       call.holdings().approval(ending -> approvals.end(id, ending));
       return taken(call, claimed.granted());
     } else if (claim instanceof Claim.Limited limited) {
